@@ -1,0 +1,30 @@
+"""Where sentences begin and end."""
+
+import re
+
+from replay.findings import Span
+
+_BREAK = re.compile(r"[.!?؟…][.!?؟…\"”»)*_]{0,6}(?=\s)|\n")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:mr|mrs|ms|dr|dra|sr|sra|st|vs|e\.g|i\.e|approx|ref|apt|ave|núm|ул|кв|д|г|тыс|им|т|د)|^\s*\d{1,2})$",
+    re.IGNORECASE,
+)
+
+
+def sentences(text: str) -> list[Span]:
+    """Spans without the space around them. Each line of a list or table is a sentence."""
+    spans: list[Span] = []
+    start = 0
+    for found in _BREAK.finditer(text):
+        if found[0] != "." or not _ABBREVIATION.search(text[max(start, found.start() - 8) : found.start()]):
+            _append_trimmed(spans, text, start, found.end())
+            start = found.end()
+    _append_trimmed(spans, text, start, len(text))
+    return spans
+
+
+def _append_trimmed(spans: list[Span], text: str, start: int, end: int) -> None:
+    piece = text[start:end].lstrip()
+    if piece:
+        first = end - len(piece)
+        spans.append((first, first + len(piece.rstrip())))
