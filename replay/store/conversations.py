@@ -1,0 +1,160 @@
+"""Save and load conversations."""
+
+import zlib
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from replay.checking import Checked
+from replay.conversation import Conversation, Tool, prefix_digests, short_hash
+from replay.errors import ReplayError
+from replay.importers import Unreadable
+from replay.store import search
+from replay.store.database import Store, now
+from replay.store.findings import replace_findings
+from replay.text import one_line
+
+Change = Literal["added", "updated", "unchanged"]
+
+_WHOLE = """
+    SELECT key, source, body, prompts.text, tool_lists.text FROM conversations
+    LEFT JOIN shared_texts AS prompts ON prompts.hash = prompt
+    LEFT JOIN shared_texts AS tool_lists ON tool_lists.hash = tools
+"""
+
+
+class Listed(Struct):
+    """What a list shows of a conversation."""
+
+    key: str
+    time: str | None
+    model: str | None
+    prompt_version: str | None
+    user_turns: int
+    tool_calls: int
+    errors: int
+    warnings: int
+    unchecked: str | None
+    opening: str
+
+
+def save_conversation(store: Store, conversation: Conversation, checked: Checked) -> tuple[str, Change]:
+    """Add it, or update the stored copy that it continues. Returns its key in the store."""
+    digests = prefix_digests(conversation.messages)
+    # A log with no id is named after its content, so only its place can tell that it has grown.
+    lineage = conversation.source if digests[-1].startswith(conversation.id) else conversation.id
+    row, shared = _row(conversation, checked)
+    row |= {"lineage": lineage, "digest": digests[-1]}
+    with store.writing():
+        stored = _stored_copy(store, conversation, lineage, digests)
+        if stored and (stored["length"] > row["length"] or stored["fingerprint"] == row["fingerprint"]):
+            return stored["key"], "unchanged"
+        store.db.conn.executemany("INSERT OR IGNORE INTO shared_texts (hash, text) VALUES (?, ?)", shared.items())
+        if stored:
+            key, number = stored["key"], stored["number"]
+            search.unindex(store, number, load_conversation(store, key))
+            store.db.table("conversations").update(number, row)
+        else:
+            key = _free_key(store, conversation.id, digests[-1])
+            row |= {"key": key, "ingested": now()}
+            insert = f"INSERT INTO conversations ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+            number = store.db.execute(insert, list(row.values())).lastrowid
+        search.index(store, number, conversation)
+        replace_findings(store, key, checked.findings)
+    return key, "updated" if stored else "added"
+
+
+def save_unreadable(store: Store, record: Unreadable) -> None:
+    row = [short_hash(record.source, record.raw), record.source, record.reason, record.raw]
+    store.db.execute("INSERT OR IGNORE INTO unreadable (hash, source, reason, raw) VALUES (?, ?, ?, ?)", row)
+
+
+def load_conversation(store: Store, key: str) -> Conversation:
+    row = store.db.execute(f"{_WHOLE} WHERE key = ?", [key]).fetchone()
+    if row is None:
+        raise ReplayError(f"no conversation {key!r} in {store.path}; `replay list` shows what is there")
+    return _whole(*row[1:])
+
+
+def all_conversations(store: Store) -> Iterator[tuple[str, Conversation]]:
+    """Each with its key, in the order of ingestion."""
+    for key, *row in store.db.execute(f"{_WHOLE} ORDER BY number"):
+        yield key, _whole(*row)
+
+
+def list_conversations(store: Store, *, matching: str = "", failing: bool = False, limit: int = -1) -> list[Listed]:
+    """The last ingested first."""
+    conditions = ["errors > 0"] if failing else []
+    if matching:
+        conditions.append("number IN (SELECT rowid FROM search WHERE search MATCH :query)")
+    rows = store.db.execute(
+        f"SELECT {', '.join(Listed.__struct_fields__)} FROM conversations"
+        f" WHERE {' AND '.join(conditions) or 1} ORDER BY number DESC LIMIT :limit",
+        {"query": search.match_query(matching), "limit": limit},
+    )
+    return [Listed(*row) for row in rows]
+
+
+def _stored_copy(store: Store, conversation: Conversation, lineage: str, digests: list[str]) -> dict[str, Any] | None:
+    """The row whose messages begin this conversation, or that this conversation begins."""
+    rows = store.db.query(
+        "SELECT number, key, digest, length, fingerprint FROM conversations"
+        " WHERE lineage = ? OR key = ? ORDER BY digest = ? DESC, length DESC",
+        [lineage, conversation.id, digests[-1]],
+    )
+    length = len(conversation.messages)
+    for row in rows:
+        if row["length"] <= length:
+            if digests[row["length"]] == row["digest"]:
+                return row
+        elif prefix_digests(load_conversation(store, row["key"]).messages)[length] == digests[-1]:
+            return row
+    return None
+
+
+def _free_key(store: Store, log_id: str, digest: str) -> str:
+    taken = store.db.execute("SELECT 1 FROM conversations WHERE key = ?", [log_id]).fetchone()
+    return f"{log_id}~{digest[:8]}" if taken else log_id
+
+
+def _row(conversation: Conversation, checked: Checked) -> tuple[dict[str, Any], dict[str, str]]:
+    """The conversation's columns, and the shared texts that they refer to."""
+    messages = conversation.messages
+    prompt = conversation.system_prompt
+    tools = "" if conversation.tools is None else msgspec.json.encode(conversation.tools).decode()
+    hashes = {text: short_hash(text) for text in (prompt, tools) if text}
+    own_messages = [replace(messages[0], text=""), *messages[1:]] if prompt else messages
+    body = msgspec.json.encode(replace(conversation, messages=own_messages, tools=None, source=""))
+    judged = [(finding.id, finding.kind, finding.severity, finding.reason) for finding in checked.findings]
+    errors = sum(finding.severity == "error" for finding in checked.findings)
+    row = {
+        "length": len(messages),
+        "fingerprint": short_hash(body.decode(), *hashes.values(), judged, checked.unchecked),
+        "source": conversation.source,
+        "model": conversation.model,
+        "prompt_version": conversation.prompt_version,
+        "time": conversation.time,
+        "opening": one_line(next((message.text for message in messages if message.role == "user"), ""), 80),
+        "user_turns": checked.user_turns,
+        "tool_calls": checked.tool_calls,
+        "errors": errors,
+        "warnings": len(checked.findings) - errors,
+        "unchecked": checked.unchecked,
+        "prompt": hashes.get(prompt),
+        "tools": hashes.get(tools),
+        "body": zlib.compress(body, 1),
+    }
+    return row, {digest: text for text, digest in hashes.items()}
+
+
+def _whole(source: str, body: bytes, prompt: str | None, tools: str | None) -> Conversation:
+    conversation = msgspec.json.decode(zlib.decompress(body), type=Conversation)
+    conversation.source = source
+    if prompt:
+        conversation.messages[0].text = prompt
+    if tools:
+        conversation.tools = msgspec.json.decode(tools, type=list[Tool])
+    return conversation

@@ -1,0 +1,62 @@
+"""Ingested logs and what was found in them."""
+
+from sqlmodel import Field, SQLModel
+
+
+class SharedText(SQLModel, table=True):
+    """A system prompt or tool list, stored once however many conversations use it."""
+
+    __tablename__ = "shared_texts"
+
+    hash: str = Field(primary_key=True)
+    text: str
+
+
+class ConversationRow(SQLModel, table=True):
+    __tablename__ = "conversations"
+
+    number: int = Field(primary_key=True)  # also its row in the search index
+    key: str = Field(unique=True)  # the log's id, with a suffix where another conversation had it first
+    lineage: str = Field(index=True)  # shared by the rows that an incoming conversation may be a longer copy of
+    digest: str = Field(index=True)
+    length: int
+    fingerprint: str  # of the body and its findings
+    source: str
+    model: str | None
+    prompt_version: str | None
+    time: str | None = Field(index=True)
+    ingested: str
+    opening: str
+    user_turns: int
+    tool_calls: int
+    errors: int
+    warnings: int
+    unchecked: str | None
+    prompt: str | None = Field(foreign_key="shared_texts.hash")
+    tools: str | None = Field(foreign_key="shared_texts.hash")
+    body: bytes  # zlib-compressed JSON, without the prompt and tools
+
+
+class FindingRow(SQLModel, table=True):
+    __tablename__ = "findings"
+
+    number: int = Field(primary_key=True)
+    id: str = Field(index=True)
+    conversation: str = Field(foreign_key="conversations.key", ondelete="CASCADE", index=True)
+    rule: str
+    kind: str
+    severity: str
+    tool: str | None
+    message: int
+    body: str  # the whole finding as JSON
+
+
+class UnreadableRow(SQLModel, table=True):
+    """A record that could not be read, kept for inspection."""
+
+    __tablename__ = "unreadable"
+
+    hash: str = Field(primary_key=True)
+    source: str
+    reason: str
+    raw: bytes
