@@ -1,0 +1,19 @@
+"""Word-level differences between two replies."""
+
+import re
+from difflib import SequenceMatcher
+from typing import Literal
+
+Piece = tuple[Literal["same", "removed", "added"], str]
+
+_WORD = re.compile(r"\S+\s*")
+
+
+def diff_words(before: str, after: str) -> list[Piece]:
+    old, new = _WORD.findall(before), _WORD.findall(after)
+    matcher = SequenceMatcher(a=[word.strip() for word in old], b=[word.strip() for word in new])
+    pieces: list[Piece] = []
+    for operation, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        removed, added = "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
+        pieces += [("same", added)] if operation == "equal" else [("removed", removed), ("added", added)]
+    return [piece for piece in pieces if piece[1]]

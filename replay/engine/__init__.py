@@ -1,0 +1,1 @@
+"""Replay recorded turns against a candidate. No real tool is ever run."""
