@@ -1,0 +1,80 @@
+"""Put logs into the store, and get them out."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from msgspec import Struct
+
+from replay.api.checks import CheckOptions, Paths, read
+from replay.checking import CheckReport
+from replay.conversation import Conversation
+from replay.importers import Unreadable, openai_chat
+from replay.store import Store
+from replay.store.conversations import (
+    Change,
+    all_conversations,
+    list_conversations,
+    load_conversation,
+    save_conversation,
+    save_unreadable,
+)
+from replay.store.findings import findings_of, load_finding
+
+__all__ = [
+    "Ingested",
+    "Store",
+    "export",
+    "findings_of",
+    "ingest",
+    "ingest_conversations",
+    "list_conversations",
+    "load_conversation",
+    "load_finding",
+]
+
+_BATCH = 200  # records in one transaction
+
+
+class Ingested(Struct):
+    report: CheckReport
+    keys: list[str]  # in the store, in the order read
+    changes: Counter[Change]
+
+    @property
+    def all_read(self) -> bool:
+        return bool(self.keys) and not self.report.summary.unreadable
+
+    def as_json(self) -> dict[str, Any]:
+        return self.report.as_json() | {"stored": dict.fromkeys(("added", "updated", "unchanged"), 0) | self.changes}
+
+
+def ingest(store: Store, paths: Paths, options: CheckOptions | None = None) -> Ingested:
+    return ingest_conversations(store, read(paths, options), options)
+
+
+def ingest_conversations(
+    store: Store, records: Iterable[Conversation | Unreadable], options: CheckOptions | None = None
+) -> Ingested:
+    checker = (options or CheckOptions()).checker()
+    ingested = Ingested(CheckReport(), [], Counter())
+    remaining = iter(records)
+    while batch := list(islice(remaining, _BATCH)):
+        judged = [(record, checker.check(record)) for record in batch if isinstance(record, Conversation)]
+        with store.writing():
+            for record in batch:
+                if isinstance(record, Unreadable):
+                    save_unreadable(store, record)
+                    ingested.report.add(record)
+            for conversation, checked in judged:
+                key, change = save_conversation(store, conversation, checked)
+                ingested.report.add(checked)
+                ingested.keys.append(key)
+                ingested.changes[change] += 1
+    return ingested
+
+
+def export(store: Store) -> Iterator[dict[str, Any]]:
+    """Every stored conversation in OpenAI Chat shape, under the id that its log gave it."""
+    return (openai_chat.write(conversation) for _, conversation in all_conversations(store))

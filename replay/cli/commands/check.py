@@ -1,0 +1,33 @@
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from replay.cli.options import check_options, format_option
+from replay.cli.output import finish, print_json, print_lines
+
+if TYPE_CHECKING:
+    from replay.api.checks import CheckOptions
+
+
+@click.command("check")
+@click.argument("paths", nargs=-1)
+@check_options
+@format_option()
+def command(paths: tuple[str, ...], options: "CheckOptions", output: str) -> None:
+    """Check logs, and store nothing.
+
+    PATHS are files or folders. With `-` or none, standard input is read.
+    """
+    from replay.api.checks import check
+    from replay.reports.check_text import check_lines, problem_lines
+
+    if not paths and sys.stdin.isatty():
+        raise click.UsageError("name a log file or folder, or pipe a log in")
+    report = check(paths or ["-"], options)
+    print_lines(problem_lines(report), err=True)
+    if output == "json":
+        print_json(report.as_json())
+    else:
+        print_lines(check_lines(report))
+    finish(report.verdict)

@@ -1,0 +1,34 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from replay.cli.options import check_options, db_option, format_option
+from replay.cli.output import finish, print_json, print_lines
+
+if TYPE_CHECKING:
+    from replay.api.checks import CheckOptions
+
+
+@click.command("ingest")
+@click.argument("paths", nargs=-1, required=True)
+@check_options
+@db_option
+@format_option()
+def command(paths: tuple[str, ...], options: "CheckOptions", db: Path, output: str) -> None:
+    """Store and check logs.
+
+    Exits 0 if every record was read, whatever was found.
+    """
+    from replay.api.storing import Store, ingest
+    from replay.reports.check_text import problem_lines, summary_lines
+
+    with Store(db) as store:
+        ingested = ingest(store, paths, options)
+    print_lines(problem_lines(ingested.report), err=True)
+    if output == "json":
+        print_json(ingested.as_json())
+    else:
+        stored = ", ".join(f"{number:,} {change}" for change, number in ingested.changes.items())
+        print_lines([*summary_lines(ingested.report), f"{db}: {stored or 'nothing stored'}"])
+    finish("pass" if ingested.all_read else "inconclusive")

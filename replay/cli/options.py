@@ -1,0 +1,40 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from replay.store import DEFAULT_STORE
+
+Command = Callable[..., Any]
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+db_option = click.option(
+    "--db", type=click.Path(dir_okay=False, path_type=Path), default=DEFAULT_STORE, show_default=True, help="The store."
+)
+contract_option = click.option("--contract", type=FILE, help="The contract.  [default: replay.toml, if there is one]")
+
+
+def format_option(*more: str) -> Callable[[Command], Command]:
+    choices = click.Choice(["text", "json", *more])
+    return click.option("--format", "output", type=choices, default="text", show_default=True, help="Output format.")
+
+
+def check_options(command: Command) -> Command:
+    """Gives the command one `options: CheckOptions` argument."""
+
+    @contract_option
+    @click.option("--tools", type=FILE, help="Tool schemas, for logs that record none.")
+    @click.option("--select", metavar="RULE,…", help="Run only these rules.")
+    @wraps(command)
+    def with_options(*, contract: Path | None, tools: Path | None, select: str | None, **others: Any) -> Any:
+        from replay.api.checks import CheckOptions
+
+        rules = select.replace(",", " ").split() if select else None
+        return command(options=CheckOptions(contract=contract, tools=tools, select=rules), **others)
+
+    return with_options
