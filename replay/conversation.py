@@ -42,6 +42,13 @@ class Message(Struct, omit_defaults=True):
     offered: tuple[str, ...] | None = None  # on a reply: the tools on offer for its request, where recorded
 
 
+class Execution(Struct, omit_defaults=True):
+    """An entry of a tool journal."""
+
+    call: Call
+    result: Message
+
+
 class Turn(Struct, frozen=True):
     """A user message with the recorded answer to it: `messages[start:end]`."""
 
@@ -60,6 +67,7 @@ class Conversation(Struct, omit_defaults=True):
     tags: tuple[str, ...] = ()
     metadata: dict[str, Any] = {}
     gaps: tuple[str, ...] = ()  # evidence that the log is known to lack, a sentence each
+    journal: list[Execution] | None = None  # what really ran; None where no journal was given
     source: str = ""  # file:line
 
     @property

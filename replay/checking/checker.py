@@ -47,9 +47,12 @@ class Checker:
         findings: list[Finding] = []
         counts: dict[str, RuleCount] = {}
         waived = 0
+        unchecked = ledger.unchecked
         for rule in self.rules:
             observed = [observation for observation in rule.check(ledger) if observation.message in scope]
-            raised = self._findings(rule, [fault for fault in observed if isinstance(fault, Fault)], ledger)
+            faults = [fault for fault in observed if isinstance(fault, Fault)]
+            unchecked = unchecked or next((fault.unsettled for fault in faults if fault.unsettled), None)
+            raised = self._findings(rule, faults, ledger)
             kept = [finding for finding in raised if not any(waiver.covers(finding) for waiver in self._waivers)]
             counts[rule.name] = RuleCount(len(observed), len(kept))
             waived += len(raised) - len(kept)
@@ -64,7 +67,7 @@ class Checker:
             tool_calls=len(deeds),
             failed_calls=sum(deed.failed for deed in deeds),
             waived=waived,
-            unchecked=ledger.unchecked,
+            unchecked=unchecked,
         )
 
     def _findings(self, rule: Rule, faults: list[Fault], ledger: Ledger) -> list[Finding]:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from replay.conversation import Call, Message, exchanges
+from replay.conversation import Call, Exchange, Message, exchanges
 from replay.ledger.actions import Action, Toolbox
 
 Outcome = Literal["succeeded", "failed", "denied", "pending", "unknown"]
@@ -33,13 +33,16 @@ class Deed(Struct):
 
 
 def read_deeds(messages: Sequence[Message], toolbox: Toolbox) -> list[Deed]:
-    deeds = []
-    for exchange in exchanges(messages):
-        arguments = exchange.call.parsed_arguments()
-        action = toolbox.action(exchange.call.name, arguments)
-        result = None if exchange.result is None else messages[exchange.result]
-        deeds.append(Deed(exchange.call, arguments, action, exchange.message, exchange.result, *_read_result(result)))
-    return deeds
+    return [
+        read_deed(exchange, None if exchange.result is None else messages[exchange.result], toolbox)
+        for exchange in exchanges(messages)
+    ]
+
+
+def read_deed(exchange: Exchange, result: Message | None, toolbox: Toolbox) -> Deed:
+    arguments = exchange.call.parsed_arguments()
+    action = toolbox.action(exchange.call.name, arguments)
+    return Deed(exchange.call, arguments, action, exchange.message, exchange.result, *_read_result(result))
 
 
 def _read_result(result: Message | None) -> tuple[Any, Outcome, str]:

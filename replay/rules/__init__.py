@@ -26,6 +26,7 @@ class Fault(Struct, frozen=True):
     tool: str | None = None
     quote: str | None = None  # default: the span's text, or else the message's call to `tool`
     certain: bool = True  # an uncertain fault is a warning whatever the rule's severity
+    unsettled: str | None = None  # the evidence that would settle it; the conversation then counts as unchecked
 
 
 Observation = Sound | Fault
