@@ -1,0 +1,5 @@
+"""Find sensitive values in text, and replace them in a conversation."""
+
+from replay.privacy.sensitive import Sensitive, SensitiveKind, find_sensitive, mask
+
+__all__ = ["Sensitive", "SensitiveKind", "find_sensitive", "mask"]

@@ -1,0 +1,162 @@
+"""Where a text holds a value that identifies a person or opens an account. Every pattern runs in linear time."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from replay.findings import Span
+from replay.language.folding import fold
+from replay.privacy.checksums import iban_remainder, luhn_remainder
+
+SensitiveKind = Literal["secret", "email", "iban", "card", "ssn", "phone"]
+
+SECRET_NAME = (
+    r"pass(?:word|wd|code|phrase)|secret(?:[_ -]?(?:access_)?key)?|(?:api|access|private)[_ -]?key"
+    r"|(?:access|auth|api|refresh|session|bot)[_ -]?token|пароль|contraseña|كلمة (?:المرور|السر)"
+)
+
+_KEY = re.compile(
+    r"""(?<![A-Za-z0-9_-])(?:
+        (?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hf_|npm_|gsk_|pypi-|AIza|ya29\.)
+        (?=[A-Za-z_-]{0,80}\d)[A-Za-z0-9_-]{16,}
+      | (?:AKIA|ASIA)[A-Z0-9]{16}\b
+      | eyJ[A-Za-z0-9_-]{8,}+\.[A-Za-z0-9_-]{8,}+\.[A-Za-z0-9_-]{8,}
+    )""",
+    re.VERBOSE,
+)
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*((?:[A-Za-z0-9+/=\r\n]|\\n){16,})")
+_AUTHORISATION = re.compile(
+    r"\b(?:Bearer|Authorization: Basic) (?=[A-Za-z._~+/-]{0,80}[\d=])([A-Za-z0-9._~+/=-]{15,}[\w=])"
+)
+_URL_PASSWORD = re.compile(r"://[^\s:/@]{0,64}:([^\s/@$<{*][^\s/@]{2,127})@")
+_NAMED_SECRET = re.compile(
+    rf"(?:{SECRET_NAME})[\"'*]{{0,2}}(?: ?[:=]| is:?| es:?| هي| —)\*{{0,2}} ?[\"'`*]{{0,2}}([^\s\"'`\\,;&]{{6,200}})",
+    re.IGNORECASE,
+)
+_EMAIL = re.compile(r"(?<![\w.%+-])\w[\w.%+'-]{0,63}@(?:[^\W_][\w-]{0,62}\.){1,8}(?:[A-Za-z]{2,24}|рф)(?![A-Za-z0-9])")
+_NOT_A_MAILBOX = re.compile(r"^git@|\.(?:png|jpe?g|gif|svg|webp|js|css)$", re.IGNORECASE)
+_IBAN = re.compile(r"\b[A-Z]{2}[0-9]{2}(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?\b")
+_CARD = re.compile(
+    r"(?<![\w#-])(?<!\d[.,])(?:\d{14,19}|\d{4}([ \xa0-])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\w|[.-]\d)"
+)
+_ISSUED = re.compile(r"(?:[46]\d|5[0-8]|2[2-7]|35)\d{14}|[46]\d{18}|3[47]\d{13}|3[068]\d{12}")
+_SSN = re.compile(r"(?<![\w#-])(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}(?![\w-])")
+_PHONE = re.compile(
+    r"""(?<![\w#+/-])(?<!\d[.,:])(?:
+        \+\d{1,3}(?:[ \xa0.-]?\(\d{1,4}\))?(?:[ \xa0-]?\d){6,12}            # international
+      | (?:\+?1[ .-])?(?:\(\d{3}\)\ ?\d{3}[ .-]|\d{3}([.-])\d{3}\1)\d{4}   # North American
+      | 8[ -]?\(?\d{3}\)?[ -]\d{3}[ -]\d\d[ -]\d\d                         # Russian
+      | [0٠](?:[5٥]\d{8}|\d{1,4}\ \d{3,4}\ \d{4}|\d{4}\ \d{6})             # with a trunk prefix
+    )(?!\w|[.,-]\d)""",
+    re.VERBOSE,
+)
+_NAMED_PHONE = re.compile(
+    r"(?:phone|mobile|\bcell|\btel\b|\bfax|whatsapp|call me|телефон|\bтел\b|tel[eé]fono|m[oó]vil|celular|هاتف|جوال)"
+    r"(?:[_ ]?number|[аеуي])?(?: is| es| at| on| هو)?[\s\"':=.*]{1,5}(\(?\d(?:[ ().-]{0,2}\d){6,13})(?![\w-])",
+    re.IGNORECASE,
+)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d\.\d\d\.\d{4}")
+_THOUSANDS = re.compile(r"\+\d{1,3}(?:\s000|\s\d{3}\s000)+")
+_WORTH_A_LOOK = re.compile(r"[\d@:=]")
+
+
+class Sensitive(Struct, frozen=True):
+    kind: SensitiveKind
+    span: Span
+    value: str
+
+    @property
+    def canonical(self) -> str:
+        """The same for every way of writing the value."""
+        if self.kind == "secret":
+            return self.value
+        return self.value.lower() if self.kind == "email" else _compact(self.value)
+
+    @property
+    def masked(self) -> str:
+        """Enough to recognise the value, and too little to use it."""
+        if self.kind == "email":
+            return f"{self.value[0]}•••@{self.value.rpartition('@')[2]}"
+        if self.kind == "secret":
+            return f"{self.value[:4] if len(self.value) >= 20 else ''}••••"
+        return f"••••{self.canonical[-2 if self.kind == 'phone' else -4 :]}"
+
+
+def find_sensitive(text: str) -> list[Sensitive]:
+    """In order and never overlapping. Of two readings that begin together, the graver wins."""
+    if not _WORTH_A_LOOK.search(text):
+        return []
+    readings = [Sensitive(kind, span, text[slice(*span)]) for kind, find in _FINDERS.items() for span in find(text)]
+    found: list[Sensitive] = []
+    for reading in sorted(readings, key=lambda reading: reading.span[0]):
+        if not found or reading.span[0] >= found[-1].span[1]:
+            found.append(reading)
+    return found
+
+
+def mask(text: str) -> str:
+    """The text with each sensitive value in its masked form."""
+    pieces, position = [], 0
+    for found in find_sensitive(text):
+        pieces += [text[position : found.span[0]], found.masked]
+        position = found.span[1]
+    return "".join(pieces) + text[position:]
+
+
+def _compact(value: str) -> str:
+    return "".join(filter(str.isalnum, fold(value))).upper()
+
+
+def _secrets(text: str) -> Iterator[Span]:
+    yield from (found.span() for found in _KEY.finditer(text))
+    for pattern in (_PRIVATE_KEY, _AUTHORISATION, _URL_PASSWORD):
+        yield from (found.span(1) for found in pattern.finditer(text))
+    for found in _NAMED_SECRET.finditer(text):
+        value = found[1].rstrip(".)]}*")
+        is_placeholder = value[:1] in "$<{[*•" or "(" in value or "[" in value
+        if not is_placeholder and any(map(str.isdigit, value)) and not _DATE.match(value) and "-char" not in value:
+            yield found.start(1), found.start(1) + len(value)
+
+
+def _emails(text: str) -> Iterator[Span]:
+    if "@" in text:
+        yield from (found.span() for found in _EMAIL.finditer(text) if not _NOT_A_MAILBOX.search(found[0]))
+
+
+def _ibans(text: str) -> Iterator[Span]:
+    for found in _IBAN.finditer(text):
+        for value in (found[0], found[0].rpartition(" ")[0]):  # a short word in capitals may follow it
+            if len(_compact(value)) >= 15 and iban_remainder(_compact(value)) == 1:
+                yield found.start(), found.start() + len(value)
+                break
+
+
+def _cards(text: str) -> Iterator[Span]:
+    for found in _CARD.finditer(text):
+        digits = _compact(found[0])
+        if _ISSUED.fullmatch(digits) and luhn_remainder(digits) == 0:
+            yield found.span()
+
+
+def _ssns(text: str) -> Iterator[Span]:
+    return (found.span() for found in _SSN.finditer(text))
+
+
+def _phones(text: str) -> Iterator[Span]:
+    """A bare run of digits is as likely an order number, so it needs a word such as "phone" before it."""
+    for found in _PHONE.finditer(text):
+        if len(_compact(found[0])) >= 9 and not _THOUSANDS.fullmatch(found[0]):
+            yield found.span()
+    yield from (found.span(1) for found in _NAMED_PHONE.finditer(text) if not _DATE.match(found[1]))
+
+
+_FINDERS: dict[SensitiveKind, Callable[[str], Iterator[Span]]] = {
+    "secret": _secrets,
+    "email": _emails,
+    "iban": _ibans,
+    "card": _cards,
+    "ssn": _ssns,
+    "phone": _phones,
+}
