@@ -1,0 +1,1 @@
+"""A pytest plugin in which each golden is a test."""
