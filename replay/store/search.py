@@ -20,15 +20,15 @@ def unindex(store: Store, number: int, conversation: Conversation) -> None:
 
 def match_query(words: str) -> str:
     """Every word must begin some word of the conversation. No character is query syntax."""
-    return " ".join('"{}"*'.format(word.replace('"', '""')) for word in _normalise(words).split()) or '""'
+    return " ".join('"{}"*'.format(word.replace('"', '""')) for word in normalise(words).split()) or '""'
 
 
 def _text(conversation: Conversation) -> str:
     spoken = [message for message in conversation.messages if message.role in ("user", "assistant")]
     calls = [f"{call.name} {call.parsed_arguments()}" for message in spoken for call in message.calls]
-    return " ".join(map(_normalise, [conversation.id, *(message.text for message in spoken), *calls]))
+    return " ".join(map(normalise, [conversation.id, *(message.text for message in spoken), *calls]))
 
 
-def _normalise(text: str) -> str:
+def normalise(text: str) -> str:
     folded = fold(text).replace("\0", " ")
     return folded if folded.isascii() else _ARABIC_ARTICLE.sub("", folded)

@@ -1,6 +1,6 @@
 """Ingested logs and what was found in them."""
 
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field, Index, SQLModel
 
 
 class SharedText(SQLModel, table=True):
@@ -39,6 +39,8 @@ class ConversationRow(SQLModel, table=True):
 
 class FindingRow(SQLModel, table=True):
     __tablename__ = "findings"
+    # Covers the grouping of findings, which then reads no bodies.
+    __table_args__ = (Index("ix_findings_alike", "rule", "tool", "cause", "severity", "model", "prompt_version"),)
 
     number: int = Field(primary_key=True)
     id: str = Field(index=True)
@@ -48,6 +50,10 @@ class FindingRow(SQLModel, table=True):
     severity: str
     tool: str | None
     message: int
+    model: str | None  # the conversation's, like `prompt_version`
+    prompt_version: str | None
+    cause: str  # the reason without its particulars
+    words: str  # what a filter looks in, normalised
     body: str  # the whole finding as JSON
 
 
