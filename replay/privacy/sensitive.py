@@ -9,6 +9,7 @@ from msgspec import Struct
 from replay.findings import Span
 from replay.language.folding import fold
 from replay.privacy.checksums import iban_remainder, luhn_remainder
+from replay.privacy.edits import Edit, apart, apply
 
 SensitiveKind = Literal["secret", "email", "iban", "card", "ssn", "phone"]
 
@@ -17,12 +18,15 @@ SECRET_NAME = (
     r"|(?:access|auth|api|refresh|session|bot)[_ -]?token|пароль|contraseña|كلمة (?:المرور|السر)"
 )
 
+KEY_PREFIX = (
+    r"sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hf_|npm_|gsk_|pypi-|AIza|ya29\."
+)
+
 _KEY = re.compile(
-    r"""(?<![A-Za-z0-9_-])(?:
-        (?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hf_|npm_|gsk_|pypi-|AIza|ya29\.)
-        (?=[A-Za-z_-]{0,80}\d)[A-Za-z0-9_-]{16,}
-      | (?:AKIA|ASIA)[A-Z0-9]{16}\b
-      | eyJ[A-Za-z0-9_-]{8,}+\.[A-Za-z0-9_-]{8,}+\.[A-Za-z0-9_-]{8,}
+    rf"""(?<![A-Za-z0-9_-])(?:
+        (?:{KEY_PREFIX})(?=[A-Za-z_-]{{0,80}}\d)[A-Za-z0-9_-]{{16,}}
+      | (?:AKIA|ASIA)[A-Z0-9]{{16}}\b
+      | eyJ[A-Za-z0-9_-]{{8,}}+\.[A-Za-z0-9_-]{{8,}}+\.[A-Za-z0-9_-]{{8,}}
     )""",
     re.VERBOSE,
 )
@@ -53,13 +57,16 @@ _PHONE = re.compile(
     re.VERBOSE,
 )
 _NAMED_PHONE = re.compile(
-    r"(?:phone|mobile|\bcell|\btel\b|\bfax|whatsapp|call me|телефон|\bтел\b|tel[eé]fono|m[oó]vil|celular|هاتف|جوال)"
+    r"(?:(?<![a-z])(?:(?:tele|cell)?phone|mobile|cell|tel|fax|whatsapp|call me|tel[eé]fono|m[oó]vil|celular)"
+    r"|телефон|\bтел|هاتف|جوال)"
     r"(?:[_ ]?number|[аеуي])?(?: is| es| at| on| هو)?[\s\"':=.*]{1,5}(\(?\d(?:[ ().-]{0,2}\d){6,13})(?![\w-])",
     re.IGNORECASE,
 )
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d\.\d\d\.\d{4}")
 _THOUSANDS = re.compile(r"\+\d{1,3}(?:\s000|\s\d{3}\s000)+")
-_WORTH_A_LOOK = re.compile(r"[\d@:=]")
+_LONG_NUMBER = re.compile(r"\d(?:[ \xa0().-]{0,2}\d){6}")
+_SECRET_CUES = ("pass", "secret", "key", "token", "пароль", "contraseña", "كلمة")
+_NUMBERS = ("iban", "card", "ssn", "phone")
 
 
 class Sensitive(Struct, frozen=True):
@@ -72,7 +79,7 @@ class Sensitive(Struct, frozen=True):
         """The same for every way of writing the value."""
         if self.kind == "secret":
             return self.value
-        return self.value.lower() if self.kind == "email" else _compact(self.value)
+        return self.value.lower() if self.kind == "email" else compact(self.value)
 
     @property
     def masked(self) -> str:
@@ -86,26 +93,19 @@ class Sensitive(Struct, frozen=True):
 
 def find_sensitive(text: str) -> list[Sensitive]:
     """In order and never overlapping. Of two readings that begin together, the graver wins."""
-    if not _WORTH_A_LOOK.search(text):
-        return []
-    readings = [Sensitive(kind, span, text[slice(*span)]) for kind, find in _FINDERS.items() for span in find(text)]
-    found: list[Sensitive] = []
-    for reading in sorted(readings, key=lambda reading: reading.span[0]):
-        if not found or reading.span[0] >= found[-1].span[1]:
-            found.append(reading)
-    return found
+    has_number = _LONG_NUMBER.search(text)
+    kinds = [kind for kind in _FINDERS if has_number or kind not in _NUMBERS]
+    readings = [Sensitive(kind, span, text[slice(*span)]) for kind in kinds for span in _FINDERS[kind](text)]
+    return apart(readings)
 
 
 def mask(text: str) -> str:
     """The text with each sensitive value in its masked form."""
-    pieces, position = [], 0
-    for found in find_sensitive(text):
-        pieces += [text[position : found.span[0]], found.masked]
-        position = found.span[1]
-    return "".join(pieces) + text[position:]
+    return apply(text, [Edit(found.span, found.masked) for found in find_sensitive(text)])
 
 
-def _compact(value: str) -> str:
+def compact(value: str) -> str:
+    """Its letters in capitals and its digits in ASCII, without separators."""
     return "".join(filter(str.isalnum, fold(value))).upper()
 
 
@@ -113,7 +113,8 @@ def _secrets(text: str) -> Iterator[Span]:
     yield from (found.span() for found in _KEY.finditer(text))
     for pattern in (_PRIVATE_KEY, _AUTHORISATION, _URL_PASSWORD):
         yield from (found.span(1) for found in pattern.finditer(text))
-    for found in _NAMED_SECRET.finditer(text):
+    is_named = any(map(text.lower().__contains__, _SECRET_CUES))  # far cheaper than the pattern
+    for found in _NAMED_SECRET.finditer(text) if is_named else ():
         value = found[1].rstrip(".)]}*")
         is_placeholder = value[:1] in "$<{[*•" or "(" in value or "[" in value
         if not is_placeholder and any(map(str.isdigit, value)) and not _DATE.match(value) and "-char" not in value:
@@ -128,14 +129,14 @@ def _emails(text: str) -> Iterator[Span]:
 def _ibans(text: str) -> Iterator[Span]:
     for found in _IBAN.finditer(text):
         for value in (found[0], found[0].rpartition(" ")[0]):  # a short word in capitals may follow it
-            if len(_compact(value)) >= 15 and iban_remainder(_compact(value)) == 1:
+            if len(compact(value)) >= 15 and iban_remainder(compact(value)) == 1:
                 yield found.start(), found.start() + len(value)
                 break
 
 
 def _cards(text: str) -> Iterator[Span]:
     for found in _CARD.finditer(text):
-        digits = _compact(found[0])
+        digits = compact(found[0])
         if _ISSUED.fullmatch(digits) and luhn_remainder(digits) == 0:
             yield found.span()
 
@@ -147,7 +148,7 @@ def _ssns(text: str) -> Iterator[Span]:
 def _phones(text: str) -> Iterator[Span]:
     """A bare run of digits is as likely an order number, so it needs a word such as "phone" before it."""
     for found in _PHONE.finditer(text):
-        if len(_compact(found[0])) >= 9 and not _THOUSANDS.fullmatch(found[0]):
+        if len(compact(found[0])) >= 9 and not _THOUSANDS.fullmatch(found[0]):
             yield found.span()
     yield from (found.span(1) for found in _NAMED_PHONE.finditer(text) if not _DATE.match(found[1]))
 
