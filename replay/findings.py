@@ -34,6 +34,7 @@ class Finding(Struct, frozen=True):
     tool: str | None = None
     source: str = ""
     exhibits: tuple[Exhibit, ...] = ()
+    diff: tuple[str, ...] = ()  # the repair that an invariant declares, as `- old` and `+ new` lines
 
 
 class RuleCount(Struct):

@@ -11,7 +11,7 @@ from replay.contract.sections import severity, waivers
 from replay.conversation import Conversation
 from replay.findings import Finding, RuleCount
 from replay.ledger import Ledger
-from replay.rules import Fault, Rule, load_rule, rule_names
+from replay.rules import Fault, Observation, Rule, Undecided, load_rule, rule_names
 
 
 class Checked(Struct):
@@ -34,9 +34,9 @@ class Checker:
         self._severities = self.contract[severity.SECTION]
         self._waivers = self.contract[waivers.SECTION]
         for name in [*self._severities, *(waiver.rule for waiver in self._waivers if waiver.rule)]:
-            load_rule(name)  # a misspelt rule is an error
-        enabled = (name for name in rule_names() if self._severities.get(name) != "off")
-        self.rules = [load_rule(name) for name in sorted(set(select or enabled))]
+            load_rule(name, self.contract)  # a misspelt rule is an error
+        enabled = (name for name in rule_names(self.contract) if self._severities.get(name) != "off")
+        self.rules = [load_rule(name, self.contract) for name in sorted(set(select or enabled))]
 
     def check(self, conversation: Conversation, within: range | None = None) -> Checked:
         """Judge the messages `within`, or all; the rest still serve as evidence."""
@@ -51,10 +51,10 @@ class Checker:
         for rule in self.rules:
             observed = [observation for observation in rule.check(ledger) if observation.message in scope]
             faults = [fault for fault in observed if isinstance(fault, Fault)]
-            unchecked = unchecked or next((fault.unsettled for fault in faults if fault.unsettled), None)
+            unchecked = unchecked or _gap(rule, observed)
             raised = self._findings(rule, faults, ledger)
             kept = [finding for finding in raised if not any(waiver.covers(finding) for waiver in self._waivers)]
-            counts[rule.name] = RuleCount(len(observed), len(kept))
+            counts[rule.name] = RuleCount(sum(not isinstance(one, Undecided) for one in observed), len(kept))
             waived += len(raised) - len(kept)
             findings += kept
         deeds = [deed for deed in ledger.done if deed.message in scope]
@@ -79,3 +79,12 @@ class Checker:
             seen[fault.message] += 1
             findings.append(to_finding(fault, rule.name, level, seen[fault.message], ledger.conversation))
         return findings
+
+
+def _gap(rule: Rule, observed: list[Observation]) -> str | None:
+    for observation in observed:
+        if isinstance(observation, Undecided):
+            return f"{rule.name}, message {observation.message}: {observation.reason}"
+        if isinstance(observation, Fault) and observation.unsettled:
+            return observation.unsettled
+    return None

@@ -24,6 +24,7 @@ def to_finding(fault: Fault, rule: str, severity: Severity, ordinal: int, conver
         tool=fault.tool,
         source=conversation.source,
         exhibits=tuple(_exhibit(index, messages[index], fault.tool) for index in fault.evidence),
+        diff=fault.diff,
     )
 
 

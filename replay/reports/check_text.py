@@ -34,6 +34,8 @@ def finding_lines(finding: Finding) -> Iterator[str]:
         yield f"{_GUTTER if number else f'{finding.message:>4} |'} {line}"
         yield f"{_GUTTER} {paint('^' * cell_len(line), fg=colour)}"
     yield f"     = {paint(one_line(finding.reason, 400))} {paint(f'[{finding.id}]', dim=True)}"
+    for line in finding.diff:
+        yield f"       {paint(one_line(line, width), fg='red' if line.startswith('-') else 'green')}"
 
 
 def summary_lines(report: CheckReport) -> Iterator[str]:
