@@ -19,6 +19,7 @@ from replay.engine.results import ReplayedTurn, Run
 from replay.errors import ReplayError
 from replay.store import Store
 from replay.store.conversations import list_conversations, load_conversation
+from replay.store.replies import StoredReplies
 from replay.store.runs import load_run, load_turns, run_names, save_turn, start_run
 
 __all__ = ["Agent", "Model", "RunSettings", "diff", "load_report", "run", "run_names"]
@@ -60,7 +61,7 @@ def run(
         save_turn(store, started.name, turn)
         progress(done, planned)
 
-    asyncio.run(Replayer(candidate, options.checker(), settings).replay(conversations(), keep))
+    asyncio.run(Replayer(candidate, options.checker(), settings, StoredReplies(store)).replay(conversations(), keep))
     return load_report(store, name)
 
 

@@ -61,8 +61,8 @@ class RunReport(Struct):
         return RunSummary(
             conversations=len({turn.conversation for turn in self.turns}),
             turns=len(statuses),
-            requests=sum(turn.requests for turn in self.turns),
-            cached=sum(turn.cached for turn in self.turns),
+            requests=sum(turn.usage.requests for turn in self.turns),
+            cached=sum(turn.usage.cached for turn in self.turns),
             errors=sum(turn.error is not None for turn in self.turns),
             unrecorded_calls=sum(len(turn.unrecorded) for turn in self.turns),
             regressed=sum("regressed" in seen for seen in statuses.values()),

@@ -1,18 +1,23 @@
-"""A model behind litellm. This is the only module that imports it."""
+"""A model behind litellm. This is the only module that imports it, and only once a request is to be sent."""
 
+import gc
 import os
 import re
-from dataclasses import dataclass
-from functools import cache
-from typing import Any
+import time
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any, ClassVar
 
-from dotenv import load_dotenv
-
-from replay.engine.candidate import ChatMessage, Request, SetupError, TurnError
+from replay.engine import credentials
+from replay.engine.candidate import Reply, Request, SetupError
+from replay.engine.failures import RequestError
+from replay.engine.providers import adapt
 from replay.text import one_line
 
-# litellm reports these with classes that look retryable.
-_HOPELESS = re.compile(r"missing credentials|api.key|connection error|cannot connect|provider not provided", re.I)
+# litellm reports these as server errors or rate limits.
+_HOPELESS = re.compile(r"missing credentials|insufficient_quota|your current quota|does not support param", re.I)
+_UNREACHABLE = re.compile(r"connection error|cannot connect|connect call failed", re.I)
+_ERROR_CLASSES = re.compile(r"^(?:(?:litellm\.)?\w+Error: )+")
 
 
 @dataclass
@@ -20,40 +25,85 @@ class Model:
     name: str
     api_base: str | None = None
     timeout: float = 120
+    parameters: dict[str, Any] = field(default_factory=dict)  # temperature, max_tokens and the like
+    price: tuple[float, float] | None = None  # US dollars for a million tokens in and out; default: litellm's table
+    cacheable: ClassVar[bool] = True
 
-    async def reply(self, request: Request) -> ChatMessage:
-        litellm = _litellm()
+    @cached_property
+    def identity(self) -> dict[str, Any]:
+        provider = self.name.partition("/")[0] if "/" in self.name else ""
+        credentials.load_env_file(provider, address_given=bool(self.api_base))
+        endpoint = [self.api_base.rstrip("/")] if self.api_base else credentials.addresses(provider)
+        return {"model": self.name, "endpoint": endpoint, "parameters": sorted(self.parameters.items())}
+
+    async def reply(self, request: Request) -> Reply:
+        provider, key = self._route
+        started = time.perf_counter()
         try:
-            response = await litellm.acompletion(
+            response = await _litellm().acompletion(
                 model=self.name,
                 api_base=self.api_base,
-                api_key=self._placeholder_key(),
-                messages=request.messages,
+                api_key=key,
+                messages=adapt(request.messages, provider),
                 tools=request.tools or None,
                 timeout=self.timeout,
                 max_retries=0,
+                **self.parameters,
             )
         except Exception as error:  # litellm's errors share no base class of its own
-            cause = one_line(re.sub(r"^(?:litellm\.)?(?:\w+Error: )+", "", str(error)), 200)
-            if getattr(error, "status_code", None) in (401, 402, 403, 404) or _HOPELESS.search(cause):
-                where = f" at {self.api_base}" if self.api_base else ""
-                raise SetupError(f"cannot use {self.name}{where}: {cause}") from error
-            raise TurnError(cause) from error
+            raise self._failure(error) from error
         if not response.choices:
-            raise TurnError("the model's response held no message")
-        message: ChatMessage = response.choices[0].message.model_dump(exclude_none=True)
-        return message
+            raise RequestError("the model's response held no message", transient=True)
+        choice, usage = response.choices[0], getattr(response, "usage", None)
+        tokens = (usage.prompt_tokens or 0, usage.completion_tokens or 0) if usage else (0, 0)
+        cost = self.cost_of(*tokens) if self.price else response._hidden_params.get("response_cost")
+        return Reply(
+            message=choice.message.model_dump(exclude_none=True, warnings=False),
+            cut_off=choice.finish_reason in ("length", "content_filter"),
+            input_tokens=tokens[0],
+            output_tokens=tokens[1],
+            cost=cost if any(tokens) and (cost or self.price) else None,  # litellm may say 0 where it cannot tell
+            seconds=time.perf_counter() - started,
+        )
 
-    def _placeholder_key(self) -> str | None:
-        """A local server needs no key, but the OpenAI client will not start without one."""
-        keyless = self.api_base and self.name.startswith("openai/") and not os.environ.get("OPENAI_API_KEY")
-        return "none" if keyless else None
+    def cost_of(self, input_tokens: int, output_tokens: int) -> float | None:
+        if self.price:
+            return (input_tokens * self.price[0] + output_tokens * self.price[1]) / 1e6
+        try:
+            each_in, each_out = _litellm().cost_per_token(self.name, prompt_tokens=1, completion_tokens=1)
+        except Exception:  # not in its table
+            return None
+        return float(input_tokens * each_in + output_tokens * each_out) or None
+
+    @cached_property
+    def _route(self) -> tuple[str, str | None]:
+        """The provider, and the key where litellm must not choose: it falls back on OpenAI's for other providers."""
+        litellm = _litellm()
+        try:
+            _, provider, key, _ = litellm.get_llm_provider(self.name, api_base=self.api_base)
+        except Exception as error:
+            hint = f"write PROVIDER/MODEL, or openai/{self.name} for an OpenAI-compatible server"
+            raise SetupError(f"cannot use {self.name}: litellm knows no such provider; {hint}") from error
+        own_key = key or os.environ.get(f"{provider.upper()}_API_KEY")
+        if provider == "openai":  # a local server needs no key, but the client will not start without one
+            return provider, own_key or ("none" if self.identity["endpoint"] else None)
+        borrows = provider in litellm.openai_compatible_providers or "openai" in provider
+        return provider, (own_key or "none") if borrows else None
+
+    def _failure(self, error: Exception) -> RequestError:
+        where = f" (at {self.api_base})" if self.api_base else ""
+        cause = one_line(credentials.without_secrets(_ERROR_CLASSES.sub("", str(error))), 200)
+        if _HOPELESS.search(cause):
+            return RequestError(cause, general=True)
+        if _UNREACHABLE.search(cause):
+            return RequestError(cause + credentials.without_secrets(where), transient=True, general=True)
+        headers = getattr(error, "litellm_response_headers", None) or {}
+        return RequestError.from_status(cause, getattr(error, "status_code", None) or 400, headers)
 
 
 @cache
 def _litellm() -> Any:
     """Import it late, since that takes seconds, and with its own downloads off."""
-    load_dotenv(".env")
     os.environ.update(
         LITELLM_LOCAL_MODEL_COST_MAP="True",
         LITELLM_OFFLINE_MODE="true",
@@ -61,8 +111,12 @@ def _litellm() -> Any:
         LITELLM_MODE="PRODUCTION",
         MAX_IMAGE_URL_DOWNLOAD_SIZE_MB="0",
     )
-    import litellm
-
+    gc.disable()  # the import makes a million lasting objects, which the collector would walk again and again
+    try:
+        import litellm
+    finally:
+        gc.freeze()
+        gc.enable()
     litellm.suppress_debug_info = True
     litellm.disable_hf_tokenizer_download = True
     return litellm

@@ -8,10 +8,13 @@ from msgspec.structs import replace
 
 from replay.checking import Checker
 from replay.conversation import Call, Conversation, Message, Turn
+from replay.engine.cache import Cache, CachePolicy
 from replay.engine.candidate import Candidate, Request, TurnError
+from replay.engine.client import Client
 from replay.engine.history import outgoing
 from replay.engine.playback import Playback
 from replay.engine.results import Answer, ReplayedTurn
+from replay.engine.usage import Budget
 from replay.importers.openai_chat import read_message, write_message, write_tool
 from replay.ledger import Ledger
 
@@ -22,6 +25,8 @@ class RunSettings:
     repeats: int = 1
     concurrency: int = 8
     max_steps: int = 30
+    cache: CachePolicy = "auto"
+    retries: int = 4
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,8 @@ class Replayer:
     candidate: Candidate
     checker: Checker
     settings: RunSettings
+    cache: Cache | None = None
+    budget: Budget | None = None
 
     async def replay(self, conversations: Iterable[Conversation], done: Callable[[ReplayedTurn], None]) -> None:
         """Hand each turn to `done` as it ends."""
@@ -40,18 +47,20 @@ class Replayer:
             for repeat in range(self.settings.repeats)
         )
 
+        client = Client(self.candidate, self.cache, self.settings.cache, self.budget, self.settings.retries)
+
         async def work() -> None:
             for job in jobs:
-                done(await self._replay_turn(*job))
+                done(await self._replay_turn(client, *job))
 
         try:
-            async with asyncio.TaskGroup() as workers:
+            async with client, asyncio.TaskGroup() as workers:
                 for _ in range(self.settings.concurrency):
                     workers.create_task(work())
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
 
-    async def _replay_turn(self, recording: Ledger, turn: Turn, repeat: int) -> ReplayedTurn:
+    async def _replay_turn(self, client: Client, recording: Ledger, turn: Turn, repeat: int) -> ReplayedTurn:
         conversation = recording.conversation
         result = ReplayedTurn(
             conversation=conversation.id,
@@ -64,7 +73,7 @@ class Replayer:
         )
         playback = Playback(recording, turn)
         try:
-            await self._converse(conversation, playback, result)
+            await self._converse(client, conversation, playback, result)
         except TurnError as error:
             result.error = str(error)
         messages = conversation.messages[: turn.start] + result.candidate.messages
@@ -76,7 +85,9 @@ class Replayer:
         result.candidate.undecided = result.error or result.candidate.undecided
         return result
 
-    async def _converse(self, conversation: Conversation, playback: Playback, result: ReplayedTurn) -> None:
+    async def _converse(
+        self, client: Client, conversation: Conversation, playback: Playback, result: ReplayedTurn
+    ) -> None:
         answer = result.candidate.messages
         history = outgoing(conversation.messages[: result.start], self.settings.prompt)
         tools = [write_tool(tool) for tool in conversation.tools or []]
@@ -90,8 +101,12 @@ class Replayer:
             return played.text
 
         for _ in range(self.settings.max_steps):
-            reply = await self.candidate.reply(Request(history, tools, result.repeat, call_tool))
-            result.requests += 1
+            before = len(answer)
+            whole = await client.ask(Request(history, tools, result.repeat, call_tool, conversation.id), result.usage)
+            reply = whole.message
+            if len(answer) == before:
+                for step in whole.steps:
+                    call_tool(step.call)
             try:
                 message = read_message(reply)
             except (ValueError, KeyError, TypeError, AttributeError) as error:

@@ -1,8 +1,9 @@
 """What a replay produces."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from replay.conversation import Call, Message
+from replay.engine.usage import Usage
 from replay.findings import Finding, RuleCount
 
 
@@ -34,5 +35,4 @@ class ReplayedTurn(Struct, omit_defaults=True):
     candidate: Answer
     unrecorded: list[Call] = []
     error: str | None = None  # the request failed, or the candidate never finished
-    requests: int = 0
-    cached: int = 0
+    usage: Usage = field(default_factory=Usage)

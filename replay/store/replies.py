@@ -1,0 +1,29 @@
+"""The response cache in the store."""
+
+import msgspec
+
+from replay.engine.candidate import Reply, Request
+from replay.store.database import Store, now
+
+
+class StoredReplies:
+    """Each reply is committed as it arrives, so a killed process loses none. Requests are kept only as hashes."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def get(self, key: str, request: Request) -> Reply | None:
+        row = self._store.db.conn.execute("SELECT body FROM replies WHERE key = ?", [key]).fetchone()
+        return None if row is None else msgspec.json.decode(row[0], type=Reply)
+
+    def put(self, key: str, request: Request, reply: Reply) -> None:
+        connection = self._store.db.conn
+        # A commit without fsync outlives the process, and does not hold up the other requests.
+        connection.execute("PRAGMA synchronous = NORMAL")
+        with self._store.writing():
+            connection.execute(
+                "INSERT OR REPLACE INTO replies (key, conversation, created, body)"
+                " VALUES (?, (SELECT key FROM conversations WHERE key = ?), ?, ?)",
+                [key, request.conversation, now(), msgspec.json.encode(reply).decode()],
+            )
+        connection.execute("PRAGMA synchronous = FULL")
