@@ -1,7 +1,8 @@
 """Save and load conversations."""
 
+import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 import msgspec
@@ -85,15 +86,25 @@ def all_conversations(store: Store) -> Iterator[tuple[str, Conversation]]:
         yield key, _whole(*row)
 
 
-def list_conversations(store: Store, *, matching: str = "", failing: bool = False, limit: int = -1) -> list[Listed]:
+def list_conversations(
+    store: Store,
+    *,
+    matching: str = "",
+    failing: bool = False,
+    keys: Sequence[str] | None = None,
+    limit: int = -1,
+    offset: int = 0,
+) -> list[Listed]:
     """The last ingested first."""
     conditions = ["errors > 0"] if failing else []
+    if keys is not None:
+        conditions.append("key IN (SELECT value FROM json_each(:keys))")
     if matching:
         conditions.append("number IN (SELECT rowid FROM search WHERE search MATCH :query)")
     rows = store.db.execute(
         f"SELECT {', '.join(Listed.__struct_fields__)} FROM conversations"
-        f" WHERE {' AND '.join(conditions) or 1} ORDER BY number DESC LIMIT :limit",
-        {"query": search.match_query(matching), "limit": limit},
+        f" WHERE {' AND '.join(conditions) or 1} ORDER BY number DESC LIMIT :limit OFFSET :offset",
+        {"query": search.match_query(matching), "keys": json.dumps(keys), "limit": limit, "offset": offset},
     )
     return [Listed(*row) for row in rows]
 

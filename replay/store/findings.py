@@ -28,7 +28,7 @@ def insert_findings(store: Store, table: str, key: str, findings: list[Finding],
     """Into `findings` or a table of its shape. `columns` adds to or overrides what each row holds."""
     if not findings:
         return
-    (facts,) = store.db.query("SELECT model, prompt_version FROM conversations WHERE key = ?", [key])
+    (facts,) = store.db.query("SELECT number AS owner, model, prompt_version FROM conversations WHERE key = ?", [key])
     rows = [_row(replace(finding, conversation=key), facts | columns) for finding in findings]
     marks = ", ".join(f":{name}" for name in rows[0])
     store.db.conn.executemany(f"INSERT INTO {table} ({', '.join(rows[0])}) VALUES ({marks})", rows)

@@ -40,7 +40,7 @@ class Label(Struct, frozen=True):
     verdict: Judgement | None  # None: only a note
     reason: str = ""
     note: str = ""
-    missed: bool = False  # no rule had found it when the person did
+    missed: bool = False  # there was no finding when it was given
     span: Span | None = None
     tool: str | None = None
     quote: str = ""
@@ -54,10 +54,13 @@ def label_finding(
     return Label(place, finding.id, finding.rule, finding.message, verdict, reason, note, False, *where)
 
 
-def label_miss(place: Place, index: int, message: Message, rule: str, *, reason: str = "", note: str = "") -> Label:
-    """The message at `index` has a fault of this rule, though nothing was found."""
+def label_miss(
+    place: Place, index: int, message: Message, rule: str, *, at_fault: bool = True, reason: str = "", note: str = ""
+) -> Label:
+    """Nothing was found in the message at `index`: it has a fault of this rule, or else was rightly passed."""
+    verdict: Judgement = "confirmed" if at_fault else "false-alarm"
     quote = one_line(" ".join([message.text, *map(call_text, message.calls)]))
-    return Label(place, miss_id(rule, index, message), rule, index, "confirmed", reason, note, True, quote=quote)
+    return Label(place, miss_id(rule, index, message), rule, index, verdict, reason, note, True, quote=quote)
 
 
 def miss_id(rule: str, index: int, message: Message) -> str:

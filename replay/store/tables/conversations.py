@@ -31,7 +31,7 @@ class ConversationRow(SQLModel, table=True):
     tool_calls: int
     errors: int
     warnings: int
-    unchecked: str | None
+    unchecked: str | None = Field(index=True)
     prompt: str | None = Field(foreign_key="shared_texts.hash")
     tools: str | None = Field(foreign_key="shared_texts.hash")
     body: bytes  # zlib-compressed JSON, without the prompt and tools
@@ -50,7 +50,8 @@ class FindingRow(SQLModel, table=True):
     severity: str
     tool: str | None
     message: int
-    model: str | None  # the conversation's, like `prompt_version`
+    owner: int  # the conversation's number, model and prompt version, repeated to spare a join
+    model: str | None
     prompt_version: str | None
     cause: str  # the reason without its particulars
     words: str  # what a filter looks in, normalised
