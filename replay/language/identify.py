@@ -1,0 +1,70 @@
+"""Which language a text is in."""
+
+import re
+import tomllib
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+PACKS = Path(__file__).with_name("packs")
+OTHER = "other"
+
+_SAMPLE = 600  # characters
+_NOT_PROSE = re.compile(r"```.*?(?:```|$)|`[^`]*`|\S*[@/_{]\S*", re.DOTALL)
+_WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
+_SCRIPTS = (("latin", "\u024f"), ("other", "\u03ff"), ("cyrillic", "\u052f"), ("other", "\u05ff"), ("arabic", "\u077f"))
+_ENOUGH_FOREIGN_WORDS = 2
+
+
+@lru_cache(maxsize=4096)
+def language_of(text: str) -> str | None:
+    """A pack's code; `OTHER` for a language with no pack; None where the text is too slight to tell."""
+    sample = text[:_SAMPLE].lower().replace("’", "'")
+    if any(sign in sample for sign in "`@/{"):
+        sample = _NOT_PROSE.sub(" ", sample)
+    words = set(_WORD.findall(sample))
+    if not words:
+        return None
+    script = "latin" if sample.isascii() else _main_script(words)
+    packs = _packs().get(script)
+    if not packs:
+        return OTHER
+    score, code = max((len(words & common), code) for code, common in packs.items())
+    letters, rivals = _others(script)
+    marked = 0 if sample.isascii() else sum(not letters.isdisjoint(word) for word in words)
+    foreign = marked + max((len(words & rival) for rival in rivals), default=0)
+    if foreign > score and foreign >= min(_ENOUGH_FOREIGN_WORDS, len(words) if marked else _ENOUGH_FOREIGN_WORDS):
+        return OTHER
+    return code if score or len(packs) == 1 else None
+
+
+def pack_codes() -> list[str]:
+    return sorted(code for packs in _packs().values() for code in packs)
+
+
+def read_toml(*parts: str) -> dict[str, Any]:
+    return tomllib.loads(PACKS.joinpath(*parts).read_text(encoding="utf-8"))
+
+
+def _main_script(words: set[str]) -> str:
+    """Latin names and codes are usual in any language, so a quarter of the words in another script decides."""
+    scripts = [next((name for name, last in _SCRIPTS if word[0] <= last), "other") for word in words]
+    others = sorted(script for script in scripts if script != "latin")
+    return max(dict.fromkeys(others), key=others.count) if len(others) * 4 >= len(scripts) else "latin"
+
+
+@cache
+def _packs() -> dict[str, dict[str, frozenset[str]]]:
+    """Each pack's common words, by script."""
+    packs: dict[str, dict[str, frozenset[str]]] = {}
+    for path in sorted(PACKS.glob("*/pack.toml")):
+        pack = read_toml(path.parent.name, path.name)
+        packs.setdefault(pack["script"], {})[path.parent.name] = frozenset(pack["common"].split())
+    return packs
+
+
+@cache
+def _others(script: str) -> tuple[frozenset[str], list[frozenset[str]]]:
+    others = read_toml("others.toml")
+    common = others["common"].get(script, [])
+    return frozenset(others["letters"].get(script, "")), [frozenset(words.split()) for words in common]
