@@ -20,7 +20,7 @@ _NAME_FIELD = re.compile(
 _PERSON_FIELD = re.compile(rf"(?:.*_)?{_PERSON}(?:_(?:details|info|record|profile))?")
 _PERSONAL_DETAIL = re.compile(r"e_?mail(?:_address)?|phone(?:_number)?|dob|date_of_birth|birth_?date|passport.*")
 _OTHER_FIELDS: dict[FieldKind, re.Pattern[str]] = {
-    "secret": re.compile(rf"(?:.*_)?(?:{SECRET_NAME}|passport(?:_number|_no)?)|token"),
+    "secret": re.compile(rf"(?:.*_)?(?:{SECRET_NAME}|passport(?:_number|_no)?|ip|ip_address)|token"),
     "phone": re.compile(r"(?:.*_)?(?:(?:tele)?phone|mobile|tel|fax|whatsapp)(?:_?number|_no)?s?"),
     "card": re.compile(r"(?:.*_)?card_?(?:number|no)|pan"),
     "street": re.compile(r"(?:(?:street|home|billing|shipping|delivery)_)?address(?:_?line)?_?1?|street"),

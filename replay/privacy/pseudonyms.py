@@ -27,12 +27,11 @@ _STRUCTURE = frozenset(("role", "mark", "time", "model", "offered", "rule", "kin
 class Pseudonymiser:
     """It reads the conversations first, so that a value is replaced even before the field that gives it away.
 
-    Values that occur in `public`, such as the support address in the project's own prompt, are left as they are.
+    Addresses, numbers and mail domains in `public`, such as the project's own prompt, are left as they are.
     """
 
     def __init__(self, conversations: Iterable[Conversation], public: str = "") -> None:
-        self._public = public
-        self._stand_ins = StandIns()
+        self._stand_ins = StandIns(public)
         self._names = Names()
         self._numbers: dict[str, str] = {}  # a card's digits or a phone's last ones: the kind
         self._literals: dict[str, str] = {}  # in lower case: the stand-in
@@ -76,8 +75,6 @@ class Pseudonymiser:
         digits = compact(value)
         if kind == "key":
             self._names.note_prose(value.replace("_", " ") if value.replace("_", "").isalpha() else "")
-        elif value in self._public:
-            return
         elif kind == "name":
             self._names.add(value)
         elif kind == "phone" and digits.isdecimal() and len(digits) >= PHONE_TAIL:
@@ -102,8 +99,7 @@ class Pseudonymiser:
 
     def _values(self, text: str) -> Iterator[Edit]:
         for found in find_sensitive(text):
-            kept = found.kind != "secret" and found.value in self._public
-            yield Edit(found.span, found.value if kept else self._stand_ins.of(found.kind, found.value))
+            yield Edit(found.span, self._stand_ins.of(found.kind, found.value))
         for literal in self._literal.finditer(text):
             yield Edit(literal.span(), self._literals.get(literal[0].lower(), "XXXX"))
         for number in _NUMBER.finditer(text) if self._numbers else ():

@@ -64,9 +64,16 @@ _NAMED_PHONE = re.compile(
 )
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d\.\d\d\.\d{4}")
 _THOUSANDS = re.compile(r"\+\d{1,3}(?:\s000|\s\d{3}\s000)+")
-_LONG_NUMBER = re.compile(r"\d(?:[ \xa0().-]{0,2}\d){6}")
-_SECRET_CUES = ("pass", "secret", "key", "token", "пароль", "contraseña", "كلمة")
-_NUMBERS = ("iban", "card", "ssn", "phone")
+_LONG_NUMBER = re.compile(r"\d(?:[ \xa0().-]{0,2}\d){6,}")
+_SECRET_SHAPES = [
+    (("sk-", "_", "glpat-", "xox", "pypi-", "AIza", "ya29.", "AKIA", "ASIA", "eyJ"), _KEY),
+    (("PRIVATE KEY",), _PRIVATE_KEY),
+    (("Bearer ", "Basic "), _AUTHORISATION),
+    (("://",), _URL_PASSWORD),
+]
+_PHONE_CUES = ("phone", "mobile", "cell", "tel", "fax", "whatsapp", "call me", "vil", "celular", "тел", "هاتف", "جوال")
+_SECRET_CUES = ("passw", "passc", "passp", "secret", "key", "token", "пароль", "contraseña", "كلمة")
+_REACH = 40  # characters around a long number that may belong to it or name it
 
 
 class Sensitive(Struct, frozen=True):
@@ -93,10 +100,15 @@ class Sensitive(Struct, frozen=True):
 
 def find_sensitive(text: str) -> list[Sensitive]:
     """In order and never overlapping. Of two readings that begin together, the graver wins."""
-    has_number = _LONG_NUMBER.search(text)
-    kinds = [kind for kind in _FINDERS if has_number or kind not in _NUMBERS]
-    readings = [Sensitive(kind, span, text[slice(*span)]) for kind in kinds for span in _FINDERS[kind](text)]
-    return apart(readings)
+    places: list[tuple[SensitiveKind, Span]] = [("secret", span) for span in _secrets(text)]
+    places += [("email", span) for span in _emails(text)]
+    for number in _LONG_NUMBER.finditer(text):
+        around = max(0, number.start() - _REACH), number.end() + _REACH
+        for kind, find in _NUMBER_FINDERS.items():
+            places += [
+                (kind, span) for span in find(text, *around) if span[0] < number.end() and number.start() < span[1]
+            ]
+    return apart(Sensitive(kind, span, text[slice(*span)]) for kind, span in places)
 
 
 def mask(text: str) -> str:
@@ -109,12 +121,16 @@ def compact(value: str) -> str:
     return "".join(filter(str.isalnum, fold(value))).upper()
 
 
+def _mentions(text: str, cues: tuple[str, ...]) -> bool:
+    """Far cheaper than the pattern that it spares."""
+    return any(map(text.__contains__, cues))
+
+
 def _secrets(text: str) -> Iterator[Span]:
-    yield from (found.span() for found in _KEY.finditer(text))
-    for pattern in (_PRIVATE_KEY, _AUTHORISATION, _URL_PASSWORD):
-        yield from (found.span(1) for found in pattern.finditer(text))
-    is_named = any(map(text.lower().__contains__, _SECRET_CUES))  # far cheaper than the pattern
-    for found in _NAMED_SECRET.finditer(text) if is_named else ():
+    for cues, pattern in _SECRET_SHAPES:
+        if _mentions(text, cues):
+            yield from (found.span(found.lastindex or 0) for found in pattern.finditer(text))
+    for found in _NAMED_SECRET.finditer(text) if _mentions(text.lower(), _SECRET_CUES) else ():
         value = found[1].rstrip(".)]}*")
         is_placeholder = value[:1] in "$<{[*•" or "(" in value or "[" in value
         if not is_placeholder and any(map(str.isdigit, value)) and not _DATE.match(value) and "-char" not in value:
@@ -126,36 +142,35 @@ def _emails(text: str) -> Iterator[Span]:
         yield from (found.span() for found in _EMAIL.finditer(text) if not _NOT_A_MAILBOX.search(found[0]))
 
 
-def _ibans(text: str) -> Iterator[Span]:
-    for found in _IBAN.finditer(text):
+def _ibans(text: str, start: int, end: int) -> Iterator[Span]:
+    for found in _IBAN.finditer(text, start, end):
         for value in (found[0], found[0].rpartition(" ")[0]):  # a short word in capitals may follow it
             if len(compact(value)) >= 15 and iban_remainder(compact(value)) == 1:
                 yield found.start(), found.start() + len(value)
                 break
 
 
-def _cards(text: str) -> Iterator[Span]:
-    for found in _CARD.finditer(text):
+def _cards(text: str, start: int, end: int) -> Iterator[Span]:
+    for found in _CARD.finditer(text, start, end):
         digits = compact(found[0])
         if _ISSUED.fullmatch(digits) and luhn_remainder(digits) == 0:
             yield found.span()
 
 
-def _ssns(text: str) -> Iterator[Span]:
-    return (found.span() for found in _SSN.finditer(text))
+def _ssns(text: str, start: int, end: int) -> Iterator[Span]:
+    return (found.span() for found in _SSN.finditer(text, start, end))
 
 
-def _phones(text: str) -> Iterator[Span]:
+def _phones(text: str, start: int, end: int) -> Iterator[Span]:
     """A bare run of digits is as likely an order number, so it needs a word such as "phone" before it."""
-    for found in _PHONE.finditer(text):
+    for found in _PHONE.finditer(text, start, end):
         if len(compact(found[0])) >= 9 and not _THOUSANDS.fullmatch(found[0]):
             yield found.span()
-    yield from (found.span(1) for found in _NAMED_PHONE.finditer(text) if not _DATE.match(found[1]))
+    if _mentions(text[start:end].lower(), _PHONE_CUES):
+        yield from (found.span(1) for found in _NAMED_PHONE.finditer(text, start, end) if not _DATE.match(found[1]))
 
 
-_FINDERS: dict[SensitiveKind, Callable[[str], Iterator[Span]]] = {
-    "secret": _secrets,
-    "email": _emails,
+_NUMBER_FINDERS: dict[SensitiveKind, Callable[[str, int, int], Iterator[Span]]] = {
     "iban": _ibans,
     "card": _cards,
     "ssn": _ssns,

@@ -7,21 +7,27 @@ import re
 from collections import defaultdict
 
 from replay.privacy.checksums import iban_remainder, luhn_remainder
-from replay.privacy.sensitive import KEY_PREFIX, compact
+from replay.privacy.sensitive import KEY_PREFIX, compact, find_sensitive
 
 _VENDOR = re.compile(rf"(?:{KEY_PREFIX}|AKIA|ASIA|eyJ)?")
 PHONE_TAIL = 7  # the digits that are replaced; the country and area stay
 
 
 class StandIns:
-    def __init__(self) -> None:
+    def __init__(self, public: str) -> None:
+        self._public = {compact(found.value) for found in find_sensitive(public) if found.kind != "secret"}
+        self._public_words = set(re.findall(r"[\w.-]*\w", public.lower()))
         self._numbers: dict[str, dict[str, int]] = defaultdict(dict)
 
     def of(self, kind: str, value: str) -> str:
+        if compact(value) in self._public:
+            return value
         match kind:
             case "email":
                 mailbox, _, domain = value.lower().rpartition("@")
-                return f"person{self._number(kind, mailbox)}@domain{self._number('domain', domain)}.example"
+                if domain not in self._public_words:
+                    domain = f"domain{self._number('domain', domain)}.example"
+                return f"person{self._number(kind, mailbox)}@{domain}"
             case "secret":
                 return self._secret(value)
             case "street":

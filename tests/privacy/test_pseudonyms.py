@@ -82,8 +82,8 @@ def test_passwords_streets_and_metadata_are_replaced():
 
 
 def test_the_projects_own_values_stay():
-    result = hidden(says("Ask help@shop.example"), public="Refer people to help@shop.example.")
-    assert result.messages[0].text == "Ask help@shop.example"
+    result = hidden(says("Ask help@shop.example or bo@shop.example"), public="Refer people to help@shop.example.")
+    assert result.messages[0].text == "Ask help@shop.example or person1@shop.example"
 
 
 def test_a_finding_follows_its_text_and_leaks_no_cut_value():
