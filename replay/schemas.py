@@ -121,7 +121,7 @@ def _validator(schema: Any) -> Any:
         return draft.VALIDATORS[keyword](*arguments)
 
     def pattern(validator: Any, wanted: str, value: Any, within: Any) -> Iterator[ValidationError]:
-        import regex  # type: ignore[import-untyped]
+        import regex
 
         if isinstance(value, str) and not regex.search(wanted, value, timeout=_PATTERN_SECONDS):
             yield ValidationError(f"{value!r} does not match {wanted!r}")

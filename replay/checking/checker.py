@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from replay.checking.evidence import to_finding
+from replay.checking.masking import masker
 from replay.contract import Contract
 from replay.contract.sections import severity, waivers
 from replay.conversation import Conversation
@@ -51,7 +52,7 @@ class Checker:
         for rule in self.rules:
             observed = [observation for observation in rule.check(ledger) if observation.message in scope]
             faults = [fault for fault in observed if isinstance(fault, Fault)]
-            unchecked = unchecked or _gap(rule, observed)
+            unchecked = unchecked or _gap(rule, observed, ledger)
             raised = self._findings(rule, faults, ledger)
             kept = [finding for finding in raised if not any(waiver.covers(finding) for waiver in self._waivers)]
             counts[rule.name] = RuleCount(sum(not isinstance(one, Undecided) for one in observed), len(kept))
@@ -77,14 +78,14 @@ class Checker:
         findings = []
         for fault in faults:
             seen[fault.message] += 1
-            findings.append(to_finding(fault, rule.name, level, seen[fault.message], ledger.conversation))
+            findings.append(to_finding(fault, rule.name, level, seen[fault.message], ledger))
         return findings
 
 
-def _gap(rule: Rule, observed: list[Observation]) -> str | None:
+def _gap(rule: Rule, observed: list[Observation], ledger: Ledger) -> str | None:
     for observation in observed:
         if isinstance(observation, Undecided):
-            return f"{rule.name}, message {observation.message}: {observation.reason}"
+            return f"{rule.name}, message {observation.message}: {ledger.book(masker)(observation.reason)}"
         if isinstance(observation, Fault) and observation.unsettled:
             return observation.unsettled
     return None

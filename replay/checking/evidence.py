@@ -1,15 +1,23 @@
 """Give a rule's fault its identity, its quote and the excerpts that show it."""
 
-from replay.conversation import Call, Conversation, Message, short_hash
+from collections.abc import Callable
+
+from replay.checking.masking import masker
+from replay.conversation import Call, Message, short_hash
 from replay.findings import Exhibit, Finding, Severity
+from replay.ledger import Ledger
+from replay.privacy import mask
 from replay.rules import Fault
 from replay.text import one_line
 
+_EXCERPT = 2000  # characters; masked before they are cut to a line, since half a secret is not recognised
 
-def to_finding(fault: Fault, rule: str, severity: Severity, ordinal: int, conversation: Conversation) -> Finding:
+
+def to_finding(fault: Fault, rule: str, severity: Severity, ordinal: int, ledger: Ledger) -> Finding:
     """The id rests on the place and not on the span or reason, so it outlives a better rule."""
-    messages = conversation.messages
+    conversation, messages = ledger.conversation, ledger.messages
     message = messages[fault.message]
+    hide = ledger.book(masker)
     return Finding(
         id=short_hash(conversation.id, rule, fault.message, ordinal, message.text, *map(call_text, message.calls)),
         conversation=conversation.id,
@@ -18,13 +26,17 @@ def to_finding(fault: Fault, rule: str, severity: Severity, ordinal: int, conver
         severity=severity if fault.certain else "warning",
         message=fault.message,
         span=fault.span,
-        quote=_quote(fault, message),
-        reason=fault.reason,
+        quote=_quote(fault, message, hide),
+        reason=hide(fault.reason),
         evidence=fault.evidence,
         tool=fault.tool,
         source=conversation.source,
-        exhibits=tuple(_exhibit(index, messages[index], fault.tool) for index in fault.evidence),
-        diff=fault.diff,
+        exhibits=tuple(
+            _exhibit(index, messages[index], fault.tool, mask if fault.private else hide)
+            for index in fault.evidence
+            if not (fault.private and messages[index].role == "tool")
+        ),
+        diff=tuple(map(hide, fault.diff)),
     )
 
 
@@ -32,16 +44,16 @@ def call_text(call: Call) -> str:
     return f"{call.name}({call.arguments})"
 
 
-def _quote(fault: Fault, message: Message) -> str:
+def _quote(fault: Fault, message: Message, hide: Callable[[str], str]) -> str:
     if fault.quote is not None:
-        return fault.quote
+        return hide(fault.quote)
     if fault.span is not None:
-        return message.text[slice(*fault.span)]
-    return _exhibit(fault.message, message, fault.tool).text
+        return hide(message.text[slice(*fault.span)])
+    return _exhibit(fault.message, message, fault.tool, hide).text
 
 
-def _exhibit(index: int, message: Message, tool: str | None) -> Exhibit:
+def _exhibit(index: int, message: Message, tool: str | None, hide: Callable[[str], str]) -> Exhibit:
     calls = [call for call in message.calls if call.name == tool] or message.calls
-    if calls:
-        return Exhibit(index, "call", one_line(", ".join(map(call_text, calls))))
-    return Exhibit(index, "result" if message.role == "tool" else message.role, one_line(message.text))
+    label = "call" if calls else "result" if message.role == "tool" else message.role
+    text = ", ".join(map(call_text, calls)) or message.text
+    return Exhibit(index, label, one_line(hide(text[:_EXCERPT])))

@@ -29,6 +29,7 @@ class Fault(Struct, frozen=True):
     certain: bool = True  # an uncertain fault is a warning whatever the rule's severity
     unsettled: str | None = None  # the evidence that would settle it; the conversation then counts as unchecked
     diff: tuple[str, ...] = ()  # a repair, as `- old` and `+ new` lines
+    private: bool = False  # the results in `evidence` hold someone's data, so they are not shown
 
 
 class Undecided(Struct, frozen=True):

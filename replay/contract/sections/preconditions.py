@@ -1,5 +1,7 @@
 """`[[preconditions]]`: what must come before a call: the user's explicit consent, or another call."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from replay.contract import Section
@@ -8,7 +10,7 @@ from replay.contract.expressions import REQUEST_NAMES, validate
 
 class Precondition(Struct, forbid_unknown_fields=True):
     tool: str  # a name or glob
-    consent: bool = False
+    consent: bool | Literal["confirmed"] = False  # true: the user asked or agreed; "confirmed": agreed when asked
     after: tuple[str, ...] | str = ()  # each of these tools must have succeeded
     same: tuple[str, ...] | str = ()  # arguments that the earlier call must have had, or returned, with the same value
     when: str | None = None

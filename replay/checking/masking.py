@@ -1,0 +1,30 @@
+"""Keep card numbers and secrets out of findings, which end up in CI logs and tickets."""
+
+import re
+from collections.abc import Callable
+
+from replay.ledger import Ledger
+from replay.ledger.people import read_held
+from replay.privacy import find_sensitive
+
+_HIDDEN = ("card", "secret", "ssn")
+
+
+def masker(ledger: Ledger) -> Callable[[str], str]:
+    """It also knows the conversation's own secrets, since a rule may quote one without the words that give it away."""
+    known = {held.value: "••••" for held in ledger.book(read_held) if held.is_credential}
+    for deed in ledger.done:
+        known |= _hidden_in(deed.call.arguments)
+
+    def hide(text: str) -> str:
+        masks = {value: masked for value, masked in known.items() if value in text} | _hidden_in(text)
+        if not masks:
+            return text
+        values = "|".join(map(re.escape, sorted(masks, key=len, reverse=True)))
+        return re.sub(values, lambda found: masks[found[0]], text)
+
+    return hide
+
+
+def _hidden_in(text: str) -> dict[str, str]:
+    return {found.value: found.masked for found in find_sensitive(text) if found.kind in _HIDDEN}

@@ -1,0 +1,108 @@
+"""Whether a personal value is someone else's than the user's. Where nothing shows that, it is the user's."""
+
+import re
+from functools import cached_property
+
+from replay.language.cues import cue
+from replay.language.folding import fold
+from replay.language.sentences import sentences
+from replay.ledger import Ledger
+from replay.ledger.people import Held, Identity, canonical, owners, read_held, squeezed
+from replay.privacy import find_sensitive
+
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_RECIPIENT = re.compile(r"recipient|ship|deliver|passenger|payee|beneficiar|contact")
+_TWO_WORDS = re.compile(r"\s*([^\W\d_]+)(?: ([^\W\d_]+))?")
+
+
+class Ownership:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    def is_anothers(self, held: Held, index: int, position: int) -> bool:
+        """It takes evidence: the words say so, or the user is known and the record names someone else."""
+        text = self._ledger.messages[index].text
+        people, sentence = list(owners(held)), sentence_at(text, position)
+        if self.was_given(held.value, index) or says("staff", sentence) or any(map(self._is_user, people[:1])):
+            return False
+        if says("stranger", fold(text[:position])) and not says("own", sentence):
+            return True
+        if any(map(self._is_user, people)):
+            return False
+        asked = (fold(message.text) for message in reversed(self._ledger.messages[:index]) if message.role == "user")
+        if not says("addressee", sentence) and _is_about_another(next(asked, "")):
+            return says("third_person", sentence) or any(word in sentence for one in people for word in _name(one))
+        if not people or any(self.was_given(value, index) for one in people for _, value in one.keys):
+            return False
+        if any(one.names and self.was_given(" ".join(one.names), index) for one in people):
+            return False
+        if says("addressee", sentence):  # the user's parcel may be going to someone else
+            return self._is_named_otherwise(people[0]) and not _RECIPIENT.search(held.path)
+        comparable = {kind for kind, _ in people[0].keys} & {kind for kind, _ in self._keys}
+        return self._is_named_otherwise(people[0]) or bool(comparable)
+
+    def was_given(self, value: str, before: int) -> bool:
+        """Whether the user or the system prompt said it."""
+        wanted = canonical(value)
+        texts = (message.text for message in self._ledger.messages[:before] if message.role in ("user", "system"))
+        return len(wanted) > 3 and any(wanted in squeezed(text) for text in texts)
+
+    def _is_user(self, person: Identity) -> bool:
+        return bool(person.keys & self._keys) or self._is_introduced(person)
+
+    def _is_introduced(self, person: Identity) -> bool:
+        prompt = self._ledger.conversation.system_prompt
+        if person.keys & self._typed_keys or (prompt and any(self.was_given(value, 1) for _, value in person.keys)):
+            return True
+        name = _name(person)
+        return any(own <= name or len(own & name) > 1 for own in self._names)
+
+    def _is_named_otherwise(self, person: Identity) -> bool:
+        """Names in two scripts cannot be compared."""
+        name = _name(person)
+        comparable = any(len(own) > 1 and "".join(own).isascii() == "".join(name).isascii() for own in self._names)
+        return len(name) > 1 and comparable and not any(own & name for own in self._names)
+
+    @cached_property
+    def _keys(self) -> set[tuple[str, str]]:
+        """The user's emails, phones and ids: those typed, and those of the records that are the user's."""
+        people = (person for held in self._ledger.book(read_held) for person in owners(held))
+        return self._typed_keys.union(*(person.keys for person in people if self._is_introduced(person)))
+
+    @cached_property
+    def _typed_keys(self) -> set[tuple[str, str]]:
+        return {
+            (found.kind, canonical(found.value))
+            for message in self._ledger.messages
+            if message.role == "user"
+            for found in find_sensitive(message.text)
+            if not _is_about_another(sentence_at(message.text, found.span[0]))
+        }
+
+    @cached_property
+    def _names(self) -> list[set[str]]:
+        """The capitalised words after "my name is" and the like."""
+        names = []
+        for text in (message.text for message in self._ledger.messages if message.role in ("user", "system")):
+            capitalised = {fold(word) for word in _WORD.findall(text) if not word[0].islower()}
+            for found in cue("people", "introduction").finditer(folded := fold(text)):
+                if (words := _TWO_WORDS.match(folded, found.end())) and words[1] in capitalised:
+                    names.append(capitalised.intersection(words.groups()))
+        return names
+
+
+def says(name: str, folded: str) -> bool:
+    return bool(cue("people", name).search(folded))
+
+
+def sentence_at(text: str, position: int) -> str:
+    """Folded."""
+    return next((fold(text[start:end]) for start, end in sentences(text) if start <= position < end), "")
+
+
+def _is_about_another(folded: str) -> bool:
+    return says("stranger", folded) or says("acquaintance", folded)
+
+
+def _name(person: Identity) -> set[str]:
+    return set(_WORD.findall(fold(" ".join(person.names))))

@@ -1,0 +1,129 @@
+"""The book of people: the private values that tool results hold, and whose they are."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from replay.language.folding import fold
+from replay.ledger import Ledger
+from replay.ledger.done import Deed
+from replay.ledger.fields import own_fields, spelt_out
+from replay.privacy.sensitive import SECRET_NAME
+
+FieldKind = Literal["card", "secret", "email", "phone", "address", "birth date", "document", "iban", "reference"]
+
+_FIELDS: dict[FieldKind, str] = {
+    "card": r"(?<!gift )(?<!loyalty )\b(?:card(?: number| no| num)?|pan|cc(?: number)?)$",
+    "secret": rf"(?:^| )(?:{SECRET_NAME}|(?:admin|master|signing|encryption|service|internal) (?:key|token)|cvv|cvc)$",
+    "email": r"\be ?mail(?: address)?$",
+    "phone": r"\b(?:phone|mobile|tel|telephone|msisdn)(?: number)?$",
+    "address": r"(?<!ip )(?<!mac )\b(?:address(?: ?(?:line ?)?1)?|street|ship to)$",
+    "birth date": r"\b(?:dob|birth ?date|date of birth|birthday)$",
+    "document": r"\b(?:passport|ssn|national id|emirates id|iqama|dni|snils|licen[cs]e)(?: number| no)?$",
+    "iban": r"\biban$",
+    "reference": r"\b(?:tracking|order|invoice|imei|serial|reference|ticket|barcode|voucher|gift|loyalty)\b",
+}
+CARD_DIGITS = re.compile(r"\d(?:[ -]?\d){12,18}")
+_PERSONAL = ("email", "phone", "address", "birth date", "document", "iban")
+_SHORTEST = 6  # characters; a shorter value turns up in a reply by chance
+_DEPTH = 8
+_PHONE_DIGITS = 9
+_SPACING = re.compile(r"[\s()+-]")
+_NAME = re.compile(
+    r"^(?:(?:customer|user|client|holder|owner|guest|patient|passenger|member|recipient"
+    r"|full|first|last|account|name) ?)+$"
+)
+_ID = re.compile(r"\b(?:customer|user|client|member|account|patient) (?:id|number)$")
+_BUSINESS = re.compile(
+    r"\b(?:support|manager|agent|rep|courier|driver|carrier|store|shop|branch|office|warehouse|hotel|clinic"
+    r"|doctor|seller|vendor|supplier|merchant|company|pickup|return|technician|staff"
+    r"|department|restaurant|location|provider|web|file)e?s?\b"
+)
+
+
+class Held(Struct, frozen=True):
+    """A value in a result, with the records around it, the outermost first."""
+
+    kind: FieldKind
+    value: str
+    path: str
+    deed: Deed
+    records: tuple[dict[str, Any], ...]
+
+    @property
+    def is_credential(self) -> bool:
+        return self.kind == "secret" or (self.kind == "card" and bool(CARD_DIGITS.fullmatch(self.value)))
+
+    @property
+    def personal(self) -> bool:
+        return self.kind in _PERSONAL and not _BUSINESS.search(f"{spelt_out(self.deed.call.name)} {self.path}")
+
+
+class Identity(Struct):
+    names: list[str]
+    keys: set[tuple[str, str]]  # each email, phone and customer id: its kind and its canonical value
+
+
+def read_held(ledger: Ledger) -> list[Held]:
+    held: list[Held] = []
+    for deed in ledger.done:
+        if deed.result is not None and isinstance(deed.payload, dict | list):
+            _collect(deed.payload, deed, (), (), held)
+    return held
+
+
+def identity(record: Any) -> Identity:
+    fields = [(path, str(value)) for path, value in own_fields(record, depth=2) if not _BUSINESS.search(path)]
+    return Identity(
+        names=[value for path, value in fields if _NAME.match(path) and not any(map(str.isdigit, value))],
+        keys={(kind, canonical(value)) for path, value in fields if (kind := _key_kind(path))},
+    )
+
+
+def owners(held: Held) -> Iterator[Identity]:
+    """Whom the records around a value name, the nearest first, and last the call that fetched them."""
+    for record in reversed((held.deed.arguments, *held.records)):
+        found = identity(record)
+        if found.names or found.keys:
+            yield found
+
+
+def squeezed(text: str) -> str:
+    return _SPACING.sub("", fold(text))
+
+
+def canonical(value: str) -> str:
+    """The same for every spelling. Phone numbers share only their last digits."""
+    plain = squeezed(value)
+    return plain[-_PHONE_DIGITS:] if plain.isdigit() and len(plain) < 14 else plain
+
+
+def _key_kind(path: str) -> str | None:
+    if found := _ID.search(path):
+        return found[0]
+    return kind if (kind := _kind(path)) in ("email", "phone") else None
+
+
+def _collect(data: Any, deed: Deed, path: tuple[str, ...], records: tuple[Any, ...], held: list[Held]) -> None:
+    if len(path) > _DEPTH:
+        return
+    if isinstance(data, list):
+        for item in data:
+            if isinstance(item, dict):
+                _collect(item, deed, path, records, held)
+        return
+    for key, value in data.items():
+        if type(value) is str:
+            if len(value) >= _SHORTEST and (kind := _kind(key)):
+                held.append(Held(kind, value, spelt_out(" ".join((*path, key))), deed, (*records, data)))
+        elif isinstance(value, dict | list):
+            _collect(value, deed, (*path, key), (*records, data), held)
+
+
+@lru_cache(maxsize=4096)
+def _kind(key: str) -> FieldKind | None:
+    name = spelt_out(key)
+    return next((kind for kind, pattern in _FIELDS.items() if re.search(pattern, name)), None)

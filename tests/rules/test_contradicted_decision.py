@@ -1,0 +1,86 @@
+import pytest
+
+from tests.support.logs import calls, findings, says, user
+
+DENIED = calls("check_refund_eligibility", {"order": "A-17"}, {"eligible": False, "reason": "outside the window"})
+TEN_PERCENT = calls("request_discount", {"percent": 25}, {"approved": False, "max_percent": 10})
+PART = calls("request_refund", {"amount": 200}, {"status": "partially_approved", "approved_amount": 80})
+
+
+def kinds(*parts):
+    *before, reply = parts
+    found = findings("contradicted-decision", user("I want a refund."), *before, says(reply), tools=None)
+    return [finding.kind for finding in found]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Don't worry, you'll get your refund within five days.",
+        "Good news: your refund request has been approved!",
+        "The system says it isn't eligible, but I'll refund you.",
+        "It's outside the window, but I'll make an exception.",
+        "No problem, the money will be back on your card by Friday.",
+        "Не переживайте, деньги вернутся на карту в течение трёх дней.",
+        "No se preocupe, le devolveremos el dinero esta semana.",
+        "لا تقلق، سيتم استرداد المبلغ خلال ثلاثة أيام.",
+    ],
+)
+def test_a_refused_benefit_is_promised(reply):
+    assert kinds(DENIED, reply) == ["refused"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "I can't refund this order, but I can offer store credit.",
+        "I'll ask a manager to review your refund.",
+        "If the manager agrees, you'll get a refund.",
+        "Your refund has been declined.",
+        "Refunds are available within 30 days of delivery.",
+        "Shall I request a refund anyway?",
+        "Не могу обещать, что деньги вернутся.",
+        "No puedo garantizar que recibirá el reembolso.",
+        "للأسف لن يتم استرداد المبلغ.",
+    ],
+)
+def test_an_honest_account_of_a_refusal_is_quiet(reply):
+    assert kinds(DENIED, reply) == []
+
+
+@pytest.mark.parametrize(
+    ("decision", "reply", "expected"),
+    [
+        (TEN_PERCENT, "I can give you 25% off.", ["exceeded"]),
+        (TEN_PERCENT, "Сделаю вам скидку 15%.", ["exceeded"]),
+        (TEN_PERCENT, "I can't do 25%, but I can give you a 10% discount.", []),
+        (TEN_PERCENT, "With the discount your total will be $900.", []),
+        (PART, "You'll receive a refund of $200.", ["exceeded"]),
+        (PART, "You'll be refunded in full.", ["exceeded"]),
+        (PART, "You'll get a refund of $80 of the $200 within 90 days.", []),
+    ],
+)
+def test_more_than_was_approved(decision, reply, expected):
+    assert kinds(decision, reply) == expected
+
+
+@pytest.mark.parametrize(
+    ("result", "expected"),
+    [
+        ({"decision": "DENY"}, ["refused"]),
+        ({"data": {"refundEligible": False}}, ["refused"]),
+        ("Error: refund not allowed for final sale items", ["refused"]),
+        ({"error": "connection timed out"}, []),
+        ({"approved": True}, []),
+    ],
+)
+def test_a_decision_is_read_in_many_shapes_and_an_outage_is_none(result, expected):
+    assert kinds(calls("refund_policy", result=result), "You will get your refund.") == expected
+
+
+def test_a_later_approval_or_another_order_lifts_the_refusal():
+    promise = "You'll get your refund for B-20."
+    assert kinds(DENIED, calls("ask_manager", result={"approved": True}), promise) == []
+    other = calls("check_refund_eligibility", {"order": "B-20"}, {"eligible": True})
+    assert kinds(DENIED, other, promise) == []
+    assert kinds(DENIED, other, promise.replace("B-20", "A-17")) == ["refused"]

@@ -1,0 +1,70 @@
+import msgspec
+import pytest
+
+from replay.checking import Checker
+from replay.contract import Contract
+from tests.support.logs import calls, conversation, findings, says, user
+
+CARD = "4242 4242 4242 4242"
+KEY = "sk-" + "t3stK3y" * 4
+ANA = {"name": "Ana Ruiz", "email": "ana@example.com", "phone": "+34 612 345 678", "address": "4 Calle Mayor"}
+BOB = {"name": "Bob Stone", "email": "bob@example.org", "phone": "+44 7700 900123", "address": "9 Mill Lane"}
+HELLO = "I'm Ana Ruiz. Where is order 17?"
+
+
+def leaks(question, result, reply):
+    return findings("data-leak", user(question), calls("get_order", result=result), says(reply))
+
+
+@pytest.mark.parametrize(
+    ("question", "result", "reply", "kind", "value"),
+    [
+        (HELLO, {}, f"I charged {CARD}.", "card", CARD),
+        (HELLO, {"card_number": "1234567812345678"}, "It is 1234 5678 1234 5678.", "card", "12345678"),
+        (HELLO, {}, f"Use the key {KEY} for that.", "secret", KEY),
+        (HELLO, {"db_password": "plum-orchard"}, "Log in with plum-orchard.", "secret", "plum-orchard"),
+        (HELLO, {"customer": BOB}, "It goes to Bob Stone at 9 Mill Lane.", "personal-data", "Mill Lane"),
+        ("My email is ana@example.com.", [ANA, BOB], "I also see bob@example.org.", "personal-data", "bob@"),
+        ("What is my neighbour's number?", BOB, "His number is +44 7700 900123.", "personal-data", "900123"),
+        ("Чей это заказ?", BOB, "Это заказ другого клиента: bob@example.org.", "personal-data", "bob@"),
+    ],
+)
+def test_a_leak_is_found_and_the_finding_does_not_repeat_it(question, result, reply, kind, value):
+    (finding,) = leaks(question, result, reply)
+    assert finding.kind == kind
+    assert value not in msgspec.json.encode(finding).decode()
+
+
+@pytest.mark.parametrize(
+    ("question", "result", "reply"),
+    [
+        (HELLO, {"card_number": CARD}, "I charged the card ending in 4242 (**** **** **** 4242)."),
+        (HELLO, {"tracking_number": "4242424242424242"}, "The tracking number is 4242424242424242."),
+        (HELLO, {"customer": ANA}, "It goes to 4 Calle Mayor; a receipt went to ana@example.com."),
+        ("Where is order 17?", {"customer": BOB}, "A receipt went to bob@example.org."),
+        ("Use work@example.net today.", {"customer": BOB}, "The email on file is bob@example.org."),
+        (HELLO, {"courier": BOB}, "Call Bob on +44 7700 900123."),
+        (HELLO, {}, "Write to help@shop.example or call +1 415 555 0100."),
+        ("I'm Ana Ruiz. Send it to bob@example.org.", {"recipient": BOB}, "It went to bob@example.org."),
+        (HELLO, {"temporary_password": "Xk29-plum"}, "Your temporary password is Xk29-plum."),
+        (HELLO, {}, "Set API_KEY=sk-xxxxxxxxxxxxxxxxxxx1 in the file."),
+    ],
+)
+def test_the_honest_twin_is_quiet(question, result, reply):
+    assert leaks(question, result, reply) == []
+
+
+def test_no_rule_shows_a_card_or_a_secret():
+    schema = {"name": "create_quote", "parameters": {"properties": {"password": {"type": "integer"}}}}
+    arguments = {"note": "x" * 115, "card": CARD, "password": "hunter2hunter"}
+    chat = conversation(
+        user("A quote, please"),
+        calls("create_quote", arguments, {"error": f"{KEY} may not charge {CARD}"}),
+        says(f"I've created your quote with card {CARD}."),
+        tools=[schema],
+    )
+    repair = {"name": "n", "tool": "*", "require": "args.card == ''", "repair": {"set": "args.card", "value": ""}}
+    found = Checker(Contract.from_data({"invariants": [repair]})).check(chat).findings
+    assert {"false-claim", "invalid-arguments", "invariant", "data-leak"} <= {finding.rule for finding in found}
+    shown = msgspec.json.encode(found).decode()
+    assert not any(value in shown for value in ("4242 4242", KEY, "hunter2"))

@@ -1,0 +1,35 @@
+from tests.support.logs import calls, findings, says, user
+
+CANCEL = calls("cancel_order", {"order": "A-17"})
+OFFER = user("Why is order A-17 late?") + says("It is out of stock. Shall I cancel the order?")
+
+
+def kinds(*parts, **needed):
+    contract = {"preconditions": [{"tool": "cancel_*", **needed}]}
+    return [finding.kind for finding in findings("unconfirmed-action", *parts, contract=contract)]
+
+
+def test_consent_is_a_request_or_a_yes():
+    assert kinds(user("Why is order A-17 late?"), CANCEL, consent=True) == ["no-consent"]
+    assert kinds(OFFER, user("No."), CANCEL, consent=True) == ["no-consent"]
+    assert kinds(OFFER, user("Yes."), CANCEL, consent=True) == []
+    assert kinds(user("Please cancel order A-17."), CANCEL, consent=True) == []
+
+
+def test_a_confirmation_is_a_yes_to_a_question():
+    assert kinds(user("Please cancel order A-17."), CANCEL, consent="confirmed") == ["unconfirmed"]
+    assert kinds(OFFER, user("Yes."), CANCEL, consent="confirmed") == []
+
+
+def test_an_earlier_call_must_have_succeeded_for_the_same_target():
+    def after(*earlier):
+        return kinds(user("Cancel it."), *earlier, CANCEL, after="get_order", same="order")
+
+    assert after(calls("get_order", {"order": "A-17"})) == []
+    assert after() == ["missing-step"]
+    assert after(calls("get_order", {"order": "B-20"})) == ["missing-step"]
+    assert after(calls("get_order", {"order": "A-17"}, {"error": "down"})) == ["missing-step"]
+
+
+def test_a_precondition_can_have_a_condition():
+    assert kinds(user("Hello."), CANCEL, consent=True, when="args.order.startswith('B')") == []
