@@ -1,7 +1,7 @@
 """Whether a personal value is someone else's than the user's. Where nothing shows that, it is the user's."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from replay.language.cues import cue
 from replay.language.folding import fold
@@ -12,6 +12,7 @@ from replay.privacy import find_sensitive
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _RECIPIENT = re.compile(r"recipient|ship|deliver|passenger|payee|beneficiar|contact")
+_NEARBY = 200  # characters
 _TWO_WORDS = re.compile(r"\s*([^\W\d_]+)(?: ([^\W\d_]+))?")
 
 
@@ -21,11 +22,16 @@ class Ownership:
 
     def is_anothers(self, held: Held, index: int, position: int) -> bool:
         """It takes evidence: the words say so, or the user is known and the record names someone else."""
-        text = self._ledger.messages[index].text
-        people, sentence = list(owners(held)), sentence_at(text, position)
-        if self.was_given(held.value, index) or says("staff", sentence) or any(map(self._is_user, people[:1])):
+        if self.was_given(held.value, index):
             return False
-        if says("stranger", fold(text[:position])) and not says("own", sentence):
+        people = list(owners(held))
+        if people and self._is_user(people[0]):
+            return False
+        text = self._ledger.messages[index].text
+        sentence = sentence_at(text, position)
+        if says("staff", sentence) or says("own", sentence):
+            return False
+        if says("stranger", fold(text[max(0, position - _NEARBY) : position])):
             return True
         if any(map(self._is_user, people)):
             return False
@@ -48,14 +54,24 @@ class Ownership:
         return len(wanted) > 3 and any(wanted in squeezed(text) for text in texts)
 
     def _is_user(self, person: Identity) -> bool:
-        return bool(person.keys & self._keys) or self._is_introduced(person)
+        return self._is_introduced(person) or bool(person.keys & self._keys)
 
     def _is_introduced(self, person: Identity) -> bool:
-        prompt = self._ledger.conversation.system_prompt
-        if person.keys & self._typed_keys or (prompt and any(self.was_given(value, 1) for _, value in person.keys)):
+        if any(self._is_claimed(value) for _, value in person.keys):
             return True
         name = _name(person)
-        return any(own <= name or len(own & name) > 1 for own in self._names)
+        return bool(name) and any(own <= name or len(own & name) > 1 for own in self._names)
+
+    def _is_claimed(self, key: str) -> bool:
+        """Whether the system prompt gives this key, or the user does in a sentence that is about nobody else."""
+        for message in self._ledger.messages:
+            if message.role in ("user", "system") and len(key) > 3 and key in squeezed(message.text):
+                parts = (message.text[slice(*span)] for span in sentences(message.text))
+                if message.role == "system" or any(
+                    key in squeezed(p) and not _is_about_another(fold(p)) for p in parts
+                ):
+                    return True
+        return False
 
     def _is_named_otherwise(self, person: Identity) -> bool:
         """Names in two scripts cannot be compared."""
@@ -67,28 +83,15 @@ class Ownership:
     def _keys(self) -> set[tuple[str, str]]:
         """The user's emails, phones and ids: those typed, and those of the records that are the user's."""
         people = (person for held in self._ledger.book(read_held) for person in owners(held))
-        return self._typed_keys.union(*(person.keys for person in people if self._is_introduced(person)))
-
-    @cached_property
-    def _typed_keys(self) -> set[tuple[str, str]]:
-        return {
-            (found.kind, canonical(found.value))
-            for message in self._ledger.messages
-            if message.role == "user"
-            for found in find_sensitive(message.text)
-            if not _is_about_another(sentence_at(message.text, found.span[0]))
-        }
+        typed = (find_sensitive(message.text) for message in self._ledger.messages if message.role == "user")
+        keys: set[tuple[str, str]] = {(one.kind, canonical(one.value)) for found in typed for one in found}
+        claimed = {key for key in keys if self._is_claimed(key[1])}
+        return claimed.union(*(person.keys for person in people if self._is_introduced(person)))
 
     @cached_property
     def _names(self) -> list[set[str]]:
-        """The capitalised words after "my name is" and the like."""
-        names = []
-        for text in (message.text for message in self._ledger.messages if message.role in ("user", "system")):
-            capitalised = {fold(word) for word in _WORD.findall(text) if not word[0].islower()}
-            for found in cue("people", "introduction").finditer(folded := fold(text)):
-                if (words := _TWO_WORDS.match(folded, found.end())) and words[1] in capitalised:
-                    names.append(capitalised.intersection(words.groups()))
-        return names
+        texts = (message.text for message in self._ledger.messages if message.role in ("user", "system"))
+        return [name for text in texts for name in _introduced(text)]
 
 
 def says(name: str, folded: str) -> bool:
@@ -98,6 +101,16 @@ def says(name: str, folded: str) -> bool:
 def sentence_at(text: str, position: int) -> str:
     """Folded."""
     return next((fold(text[start:end]) for start, end in sentences(text) if start <= position < end), "")
+
+
+@lru_cache(maxsize=256)
+def _introduced(text: str) -> list[set[str]]:
+    """The capitalised words after "my name is" and the like."""
+    folded = fold(text)
+    after = (_TWO_WORDS.match(folded, found.end()) for found in cue("people", "introduction").finditer(folded))
+    named = [words for words in after if words]
+    capitalised = {fold(word) for word in _WORD.findall(text if named else "") if not word[0].islower()}
+    return [capitalised.intersection(words.groups()) for words in named if words[1] in capitalised]
 
 
 def _is_about_another(folded: str) -> bool:

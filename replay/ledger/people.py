@@ -31,7 +31,7 @@ _PERSONAL = ("email", "phone", "address", "birth date", "document", "iban")
 _SHORTEST = 6  # characters; a shorter value turns up in a reply by chance
 _DEPTH = 8
 _PHONE_DIGITS = 9
-_SPACING = re.compile(r"[\s()+-]")
+_SPACING = dict.fromkeys(map(ord, " \xa0()+-"))
 _NAME = re.compile(
     r"^(?:(?:customer|user|client|holder|owner|guest|patient|passenger|member|recipient"
     r"|full|first|last|account|name) ?)+$"
@@ -91,8 +91,9 @@ def owners(held: Held) -> Iterator[Identity]:
             yield found
 
 
+@lru_cache(maxsize=512)
 def squeezed(text: str) -> str:
-    return _SPACING.sub("", fold(text))
+    return fold(text).translate(_SPACING)
 
 
 def canonical(value: str) -> str:
