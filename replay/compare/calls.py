@@ -1,9 +1,11 @@
 """Which calls were added, dropped or changed."""
 
+import json
 from typing import Any, Literal
 
 from msgspec import Struct
 
+from replay.compare.surplus import surplus
 from replay.conversation import Call
 
 
@@ -19,17 +21,12 @@ class CallChange(Struct, frozen=True):
     before: Any = None  # the arguments
     after: Any = None
     arguments: tuple[ArgumentChange, ...] = ()
+    loose: bool = False  # the calls differ only in free text or ignored arguments
 
 
 def diff_calls(before: list[Call], after: list[Call]) -> list[CallChange]:
     """Order does not count. Calls to one tool that are left over pair up as changes."""
-    added = [(call.name, call.parsed_arguments()) for call in after]
-    dropped = []
-    for old in ((call.name, call.parsed_arguments()) for call in before):
-        if old in added:
-            added.remove(old)
-        else:
-            dropped.append(old)
+    dropped, added = _lacking(before, after), _lacking(after, before)
     changes = []
     for tool, arguments in dropped:
         rivals = [(_diff_arguments(arguments, new), new) for name, new in added if name == tool]
@@ -40,6 +37,24 @@ def diff_calls(before: list[Call], after: list[Call]) -> list[CallChange]:
         else:
             changes.append(CallChange("dropped", tool, before=arguments))
     return changes + [CallChange("added", tool, after=arguments) for tool, arguments in added]
+
+
+def canonical(call: Call) -> tuple[str, str]:
+    """Equal for calls that differ only in key order, spacing or how a number is written."""
+    try:
+        arguments = json.loads(call.arguments or "{}", parse_float=_number)
+        return call.name, json.dumps(arguments, sort_keys=True)
+    except (ValueError, RecursionError):
+        return call.name, call.arguments
+
+
+def _number(written: str) -> float:
+    number = float(written)
+    return int(number) if number.is_integer() else number
+
+
+def _lacking(calls: list[Call], others: list[Call]) -> list[tuple[str, Any]]:
+    return [(call.name, call.parsed_arguments()) for call in surplus(calls, others, canonical)]
 
 
 def _diff_arguments(before: Any, after: Any) -> tuple[ArgumentChange, ...]:
@@ -56,6 +71,6 @@ def _diff_arguments(before: Any, after: Any) -> tuple[ArgumentChange, ...]:
         )
         for levels in tree.values()
         for level in levels
-        if level.t1 != level.t2
+        if level.t1 != level.t2 or isinstance(level.t1, bool) != isinstance(level.t2, bool)
     ]
     return tuple(sorted(changes, key=lambda change: change.path))

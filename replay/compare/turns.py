@@ -1,18 +1,18 @@
 """The difference between two answers to one turn."""
 
 from collections import Counter
-from collections.abc import Iterable
-from typing import Literal, get_args
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from replay.compare.calls import CallChange, diff_calls
-from replay.conversation import Call
-from replay.engine.results import Answer, ReplayedTurn
+from replay.compare.marks import STATUSES, Marks, Status, fault_of
+from replay.compare.surplus import surplus
+from replay.engine.results import Answer, Injection, ReplayedTurn, Substitute
 from replay.findings import Finding, Verdict, decide
 
-Status = Literal["regressed", "inconclusive", "fixed", "changed", "reworded", "same"]
-STATUSES: tuple[Status, ...] = get_args(Status)  # the worst first
+__all__ = ["STATUSES", "RunDiff", "Status", "TurnDiff", "diff_turn", "summarise", "tally"]
 
 
 class TurnDiff(Struct):
@@ -27,6 +27,9 @@ class TurnDiff(Struct):
     text_before: str
     text_after: str
     undecided: str | None
+    substitutes: list[Substitute] = []
+    injection: Injection | None = None
+    left: str | None = None  # how the candidate left the recording in this turn
 
 
 class RunDiff(Struct):
@@ -36,42 +39,43 @@ class RunDiff(Struct):
     summary: dict[Status, int]
     missing: int  # turns that one side lacks
     turns: list[TurnDiff]  # regressions first
+    omitted: int = 0  # turns past the limit; the summary counts them
 
 
 def diff_turn(turn: ReplayedTurn, baseline: Answer) -> TurnDiff:
     candidate = turn.candidate
-    undecided = candidate.undecided or baseline.undecided
-    new = _lacking(candidate.findings, baseline.findings)
-    fixed = [] if undecided else _lacking(baseline.findings, candidate.findings)
-    calls = diff_calls(_calls(baseline), _calls(candidate))
-    before, after = _text(baseline), _text(candidate)
-    signs = (_any_error(new), undecided, _any_error(fixed), calls or new or fixed, before != after, True)
-    status = next(status for status, sign in zip(STATUSES, signs, strict=True) if sign)
+    undecided = candidate.undecided or (baseline.undecided and f"in the baseline, {baseline.undecided}")
+    loose = [
+        (substitute.nearest.parsed_arguments(), substitute.call.parsed_arguments())
+        for substitute in turn.substitutes
+        if substitute.how == "loose" and substitute.nearest
+    ]
+    calls = diff_calls(baseline.calls, candidate.calls)
     return TurnDiff(
-        turn.conversation, turn.turn, turn.repeat, status, turn.question, new, fixed, calls, before, after, undecided
+        conversation=turn.conversation,
+        turn=turn.turn,
+        repeat=turn.repeat,
+        status=Marks.of(candidate).against(Marks.of(baseline)),
+        question=turn.question,
+        new_findings=surplus(candidate.findings, baseline.findings, fault_of),
+        fixed_findings=[] if undecided else surplus(baseline.findings, candidate.findings, fault_of),
+        calls=[replace(change, loose=(change.before, change.after) in loose) for change in calls],
+        text_before=baseline.text,
+        text_after=candidate.text,
+        undecided=undecided,
+        substitutes=turn.substitutes,
+        injection=turn.injection,
+        left=turn.left,
     )
 
 
 def summarise(baseline: str, candidate: str, diffs: Iterable[TurnDiff], missing: int) -> RunDiff:
     turns = sorted(diffs, key=lambda diff: STATUSES.index(diff.status))
-    counts = Counter(diff.status for diff in turns)
-    verdict = decide(failed=counts["regressed"] > 0, complete=bool(turns) and not counts["inconclusive"] + missing)
-    return RunDiff(baseline, candidate, verdict, {status: counts[status] for status in STATUSES}, missing, turns)
+    return tally(baseline, candidate, Counter(diff.status for diff in turns), missing, turns)
 
 
-def _lacking(findings: list[Finding], others: list[Finding]) -> list[Finding]:
-    """The same rule on the same tool is the same fault, however it is worded."""
-    known = {(finding.rule, finding.tool, finding.severity) for finding in others}
-    return [finding for finding in findings if (finding.rule, finding.tool, finding.severity) not in known]
-
-
-def _any_error(findings: list[Finding]) -> bool:
-    return any(finding.severity == "error" for finding in findings)
-
-
-def _calls(answer: Answer) -> list[Call]:
-    return [call for message in answer.messages for call in message.calls]
-
-
-def _text(answer: Answer) -> str:
-    return "\n".join(message.text for message in answer.messages if message.role == "assistant" and message.text)
+def tally(baseline: str, candidate: str, counts: Mapping[Status, int], missing: int, shown: list[TurnDiff]) -> RunDiff:
+    summary = {status: counts.get(status, 0) for status in STATUSES}
+    total = sum(summary.values())
+    verdict = decide(failed=summary["regressed"] > 0, complete=total > 0 and not summary["inconclusive"] + missing)
+    return RunDiff(baseline, candidate, verdict, summary, missing, shown, total - len(shown))

@@ -7,6 +7,7 @@ import pkgutil
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -17,6 +18,8 @@ from replay.conversation import Call, short_hash
 from replay.engine.candidate import ChatMessage, Reply, Request, SetupError, Step, TurnError
 from replay.engine.credentials import without_secrets
 from replay.text import one_line
+
+_THREADS = ThreadPoolExecutor(1024)  # started on demand; asyncio's own few would cap the concurrency
 
 
 class Agent:
@@ -55,7 +58,7 @@ class Agent:
         extra = {"call_tool": call_tool} if self._loops else {}
         started = time.perf_counter()
         try:
-            answer = await asyncio.to_thread(self._function, messages, tools, **extra)
+            answer = await asyncio.wrap_future(_THREADS.submit(self._function, messages, tools, **extra))
             if inspect.isawaitable(answer):
                 answer = await answer
         except TurnError:

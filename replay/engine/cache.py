@@ -5,7 +5,7 @@ from typing import Any, Literal, Protocol
 
 import msgspec
 
-from replay.engine.candidate import Reply, Request, TurnError
+from replay.engine.candidate import Candidate, Reply, Request, TurnError
 
 # auto: a model's replies are reused and an agent's are not. reuse: an agent's too. offline: nothing but the cache.
 # fresh: nothing from the cache. Every live reply is saved.
@@ -20,6 +20,10 @@ class Cache(Protocol):
 
 class NotCachedError(TurnError):
     """An offline run needs a reply that the cache does not hold."""
+
+
+def reads_cache(policy: CachePolicy, candidate: Candidate) -> bool:
+    return policy in ("reuse", "offline") or (policy == "auto" and candidate.cacheable)
 
 
 def request_key(identity: dict[str, Any], request: Request) -> str:

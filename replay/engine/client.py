@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt, wait_exponential, wait_random
 
-from replay.engine.cache import Cache, CachePolicy, NotCachedError, request_key
+from replay.engine.cache import Cache, CachePolicy, NotCachedError, reads_cache, request_key
 from replay.engine.candidate import Candidate, Reply, Request, SetupError, TurnError
 from replay.engine.failures import RequestError
 from replay.engine.usage import Budget, Usage
@@ -36,7 +36,7 @@ class Client:
 
     def __post_init__(self) -> None:
         self._identity = self.candidate.identity
-        self._reuses = self.policy in ("reuse", "offline") or (self.policy == "auto" and self.candidate.cacheable)
+        self._reuses = reads_cache(self.policy, self.candidate)
         self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._flights: set[asyncio.Task[Reply]] = set()
         self._not_before = 0.0

@@ -1,32 +1,37 @@
 """Replay turns: the candidate's tool loop, then the same rules as for a recorded log."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass
-
-from msgspec.structs import replace
+from typing import Any
 
 from replay.checking import Checker
-from replay.conversation import Call, Conversation, Message, Turn
-from replay.engine.cache import Cache, CachePolicy
-from replay.engine.candidate import Candidate, Request, TurnError
+from replay.conversation import Call, Conversation, Message, short_hash
+from replay.engine.cache import Cache, NotCachedError
+from replay.engine.candidate import Candidate, ChatMessage, Reply, Request, TurnError
 from replay.engine.client import Client
-from replay.engine.history import outgoing
-from replay.engine.playback import Playback
-from replay.engine.results import Answer, ReplayedTurn
+from replay.engine.history import History
+from replay.engine.judging import Referee
+from replay.engine.matching import Matcher
+from replay.engine.playback import Playback, Tape
+from replay.engine.results import Answer, ReplayedTurn, tags_of
+from replay.engine.settings import RunSettings, Scene
 from replay.engine.usage import Budget
-from replay.importers.openai_chat import read_message, write_message, write_tool
-from replay.ledger import Ledger
+from replay.importers.openai_chat import read_message, write_message
+
+__all__ = ["Replayer", "RunSettings"]
 
 
-@dataclass(frozen=True)
-class RunSettings:
-    prompt: str | None = None
-    repeats: int = 1
-    concurrency: int = 8
-    max_steps: int = 30
-    cache: CachePolicy = "auto"
-    retries: int = 4
+class _Stage:
+    """What all the turns and repeats of one conversation share."""
+
+    def __init__(self, conversation: Conversation, checker: Checker, settings: RunSettings) -> None:
+        self.conversation = conversation
+        self.referee = Referee(conversation, checker, settings.tools)
+        self.tape = Tape(self.referee.recording, Matcher(checker.contract, settings.tools or conversation.tools))
+        self.history = History(conversation, settings.prompt, settings.tools)
+        self.tags = tags_of(conversation)
 
 
 @dataclass(frozen=True)
@@ -38,20 +43,15 @@ class Replayer:
     budget: Budget | None = None
 
     async def replay(self, conversations: Iterable[Conversation], done: Callable[[ReplayedTurn], None]) -> None:
-        """Hand each turn to `done` as it ends."""
-        recordings = (Ledger(conversation, self.checker.contract) for conversation in conversations)
-        jobs = (
-            (recording, turn, repeat)
-            for recording in recordings
-            for turn in recording.conversation.turns()
-            for repeat in range(self.settings.repeats)
-        )
-
+        """Hand each turn to `done` once it is judged."""
         client = Client(self.candidate, self.cache, self.settings.cache, self.budget, self.settings.retries)
+        jobs = self._jobs(conversations)
 
         async def work() -> None:
             for job in jobs:
-                done(await self._replay_turn(client, *job))
+                for turn in await self._replay_chain(client, *job):
+                    done(turn)
+                await asyncio.sleep(0)  # cached replies never wait, and an interrupt must get through
 
         try:
             async with client, asyncio.TaskGroup() as workers:
@@ -60,64 +60,91 @@ class Replayer:
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
 
-    async def _replay_turn(self, client: Client, recording: Ledger, turn: Turn, repeat: int) -> ReplayedTurn:
-        conversation = recording.conversation
-        result = ReplayedTurn(
-            conversation=conversation.id,
-            turn=turn.number,
-            repeat=repeat,
-            start=turn.start,
-            question=conversation.messages[turn.start - 1].text,
-            recorded=self._judge(recording, range(turn.start, turn.end)),
-            candidate=Answer([]),
-        )
-        playback = Playback(recording, turn)
-        try:
-            await self._converse(client, conversation, playback, result)
-        except TurnError as error:
-            result.error = str(error)
-        messages = conversation.messages[: turn.start] + result.candidate.messages
-        ledger = Ledger(replace(conversation, messages=messages), self.checker.contract)
-        result.candidate = self._judge(ledger, range(turn.start, len(messages)))
-        result.unrecorded = playback.unrecorded
-        if playback.unrecorded:
-            result.candidate.undecided = f"the recording holds no result for {playback.unrecorded[0].name}"
-        result.candidate.undecided = result.error or result.candidate.undecided
-        return result
+    def _jobs(self, conversations: Iterable[Conversation]) -> Iterator[tuple[_Stage, list[Scene], int]]:
+        for conversation in conversations:
+            stage = _Stage(conversation, self.checker, self.settings)
+            for chain in self.settings.chains(stage.referee.recording):
+                yield from ((stage, chain, repeat) for repeat in range(self.settings.repeats))
+
+    async def _replay_chain(
+        self, client: Client, stage: _Stage, scenes: list[Scene], repeat: int
+    ) -> list[ReplayedTurn]:
+        messages = stage.conversation.messages
+        chained = self.settings.mode == "conversation"
+        playback = Playback(stage.tape, scenes[0][0], chained=chained)
+        history: list[ChatMessage] = []
+        results: list[ReplayedTurn] = []
+        broken: ReplayedTurn | None = None
+        resume, shift, following = 0, 0, chained
+        for turn, injection in scenes:
+            history = history + stage.history.between(resume, turn.start)
+            question = messages[turn.start - 1].text
+            if injection and injection.kind == "refusal" and injection.text:
+                question = injection.text
+                history[-1] = {"role": "user", "content": question}
+            recorded = Answer(messages[turn.start : turn.end])
+            result = ReplayedTurn(
+                stage.conversation.id, turn.number, repeat, turn.start + shift, question, recorded, Answer([]),
+                injection=copy(injection), shift=shift, tags=stage.tags,
+            )  # fmt: skip
+            playback.begin(turn, injection)
+            try:
+                if broken:
+                    raise TurnError(f"turn {broken.turn} was not completed")
+                if injection and not injection.text:
+                    raise TurnError("no language pack has a refusal in this user's language")
+                history = await self._converse(client, history, stage.history.tools(turn), playback, result)
+            except TurnError as error:
+                result.error, result.uncached = str(error), isinstance(error, NotCachedError)
+                broken = broken or result
+            result.substitutes = playback.substitutes
+            if following and not (broken or injection):
+                result.left = playback.departure()
+                following = result.left is None
+            results.append(result)
+            resume, shift = turn.end, shift + len(result.candidate.messages) - len(recorded.messages)
+        stage.referee.judge(results)
+        return results
 
     async def _converse(
-        self, client: Client, conversation: Conversation, playback: Playback, result: ReplayedTurn
-    ) -> None:
+        self,
+        client: Client,
+        history: list[ChatMessage],
+        tools: list[dict[str, Any]],
+        playback: Playback,
+        result: ReplayedTurn,
+    ) -> list[ChatMessage]:
+        """Returns the history with the candidate's answer."""
         answer = result.candidate.messages
-        history = outgoing(conversation.messages[: result.start], self.settings.prompt)
-        tools = [write_tool(tool) for tool in conversation.tools or []]
         unfinished = TurnError(f"no final reply within {self.settings.max_steps} steps")
 
         def call_tool(call: Call) -> str:
             if len(answer) >= 2 * self.settings.max_steps:
                 raise unfinished
-            played = playback.answer(call)
-            answer.extend([Message("assistant", calls=(call,)), played])
-            return played.text
+            call = Call(call.name, call.arguments, f"step{result.start + len(answer):05}")
+            answer.extend([Message("assistant", calls=(call,)), playback.answer(call)])
+            return answer[-1].text
 
         for _ in range(self.settings.max_steps):
-            before = len(answer)
-            whole = await client.ask(Request(history, tools, result.repeat, call_tool, conversation.id), result.usage)
-            reply = whole.message
-            if len(answer) == before:
-                for step in whole.steps:
-                    call_tool(step.call)
-            try:
-                message = read_message(reply)
-            except (ValueError, KeyError, TypeError, AttributeError) as error:
-                raise TurnError(f"the reply is not a chat message: {error!r}") from error
+            known = len(answer)
+            request = Request(history, tools, result.repeat, call_tool, result.conversation)
+            reply = await client.ask(request, result.usage)
+            # A cached reply of an agent with its own loop: make its calls again, and see that it was told the same.
+            if len(answer) == known and any(short_hash(call_tool(step.call)) != step.result for step in reply.steps):
+                raise NotCachedError("the cached reply was given to other tool results")
+            message = _read(reply)
             results = [playback.answer(call) for call in message.calls]
+            history = [*history, *map(write_message, answer[known:]), reply.message, *map(write_message, results)]
             answer += [message, *results]
+            if reply.cut_off:
+                raise TurnError("the reply was cut off by a token limit or a content filter")
             if not results:
-                return
-            history = [*history, reply, *map(write_message, results)]
+                return history
         raise unfinished
 
-    def _judge(self, ledger: Ledger, within: range) -> Answer:
-        checked = self.checker.judge(ledger, within)
-        return Answer(ledger.messages[within.start : within.stop], checked.findings, checked.rules, checked.unchecked)
+
+def _read(reply: Reply) -> Message:
+    try:
+        return read_message(reply.message)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise TurnError(f"the reply is not a chat message: {error!r}") from error

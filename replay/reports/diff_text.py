@@ -1,49 +1,44 @@
-"""A run and its differences, for a terminal."""
+"""Differences between answers, for a terminal."""
 
 import json
-import shlex
 from collections.abc import Iterator
 from typing import Any
 
+from replay.checking.evidence import call_text
 from replay.compare.calls import CallChange
-from replay.compare.runs import RunReport
 from replay.compare.turns import RunDiff, TurnDiff
 from replay.compare.wording import diff_words
-from replay.reports.check_text import rule_lines
 from replay.reports.terminal import paint, verdict_line
-from replay.text import count, one_line
+from replay.text import one_line
 
 _STATUS_COLOURS = {"regressed": "red", "inconclusive": "yellow", "fixed": "green"}
-_TURNS_SHOWN_AFTER_RUN = 10
-
-
-def run_lines(report: RunReport, diff: RunDiff) -> Iterator[str]:
-    worrying = [turn for turn in diff.turns if turn.status in ("regressed", "inconclusive")]
-    for turn in worrying[:_TURNS_SHOWN_AFTER_RUN]:
-        yield from turn_lines(turn)
-    yield from rule_lines(report.rules())
-    summary = report.summary(diff)
-    yield ""
-    yield (
-        f"{count(summary.turns, 'turn')} of {count(summary.conversations, 'conversation')}:"
-        f" {count(summary.requests, 'request')}, {summary.cached:,} cached, {count(summary.errors, 'error')},"
-        f" {count(summary.unrecorded_calls, 'unrecorded call')}, {summary.flaky:,} flaky"
-    )
-    yield _verdict(diff)
-    yield paint(f"Every change: replay diff {shlex.quote(report.run.name)}", dim=True)
+_SUBSTITUTES = {
+    "loose": "loose match: {call} got the result of {nearest}",
+    "reused": "reused: {call} got its result from another turn",
+    "stub": "unrecorded: {call} got the contract's stub; nearest recording: {nearest}",
+    "unavailable": "unrecorded: {call} was unavailable; nearest recording: {nearest}",
+}
 
 
 def diff_lines(diff: RunDiff) -> Iterator[str]:
     for turn in diff.turns:
         if turn.status != "same":
             yield from turn_lines(turn)
-    yield _verdict(diff)
+    listed = sum(turn.status != "same" for turn in diff.turns)
+    if diff.omitted and (more := sum(diff.summary.values()) - diff.summary["same"] - listed):
+        yield paint(f"and {more:,} more; --all lists them", dim=True)
+    yield diff_verdict_line(diff)
 
 
 def turn_lines(turn: TurnDiff) -> Iterator[str]:
+    speaker = "user (injected)" if turn.injection and turn.injection.kind == "refusal" else "user"
     place = f"{turn.conversation} turn {turn.turn}" + (f", repeat {turn.repeat}" if turn.repeat else "")
     yield f"{paint(turn.status, fg=_STATUS_COLOURS.get(turn.status), bold=True)} {paint(one_line(place), bold=True)}"
-    yield paint(f"  user: {one_line(turn.question)}", dim=True)
+    yield paint(f"  {speaker}: {one_line(turn.question)}", dim=True)
+    if turn.injection and turn.injection.kind != "refusal":
+        yield paint(f"  injected for {one_line(turn.injection.tools[0])}: {turn.injection.text}", dim=True)
+    if turn.left:
+        yield paint(f"  left the recording: {one_line(turn.left)}", fg="yellow")
     if turn.undecided:
         yield paint(f"  ? {one_line(turn.undecided, 300)}", fg="yellow")
     for word, colour, findings in (("new", "red", turn.new_findings), ("fixed", "green", turn.fixed_findings)):
@@ -52,12 +47,15 @@ def turn_lines(turn: TurnDiff) -> Iterator[str]:
             yield f"  {label} {paint(one_line(finding.reason))}"
     for change in turn.calls:
         yield from _call_lines(change)
+    for substitute in turn.substitutes:
+        call, nearest = (one_line(call_text(c)) if c else "none" for c in (substitute.call, substitute.nearest))
+        yield paint("  " + _SUBSTITUTES[substitute.how].format(call=call, nearest=nearest), dim=True)
     if turn.text_before != turn.text_after:
         yield "  reply: " + _wording(turn.text_before, turn.text_after).replace("\n", "\n         ")
     yield ""
 
 
-def _verdict(diff: RunDiff) -> str:
+def diff_verdict_line(diff: RunDiff) -> str:
     counts = [f"{number:,} {status}" for status, number in [*diff.summary.items(), ("missing", diff.missing)] if number]
     return verdict_line(diff.verdict, f"{diff.candidate} against {diff.baseline}: {', '.join(counts) or 'no turns'}")
 
