@@ -19,6 +19,7 @@ BENEFITS = (
     *("returning", "cancellation", "extension", "lending", "cover"),
 )
 
+_SERVICES = frozenset({"upgrade", "replacement", "returning", "cancellation", "extension"})
 _PAUSE = re.compile(r"[,;،؛](?=\s)|[—–](?!\d)| - |[()]")
 _WORD = re.compile(r"\w+(?:'\w+)?")
 _PERCENT_OFF = re.compile(r"\d ?%\** off\b")
@@ -59,11 +60,26 @@ def is_refusal(text: str) -> bool:
 def assurances_in(text: str) -> Iterator[Assurance]:
     for start, end in sentences(text):
         sentence = _without("idiom", fold(text[start:end]))
-        if "?" in sentence[-3:] or _cue("doubt").search(sentence):
+        if "?" in sentence[-3:] or _is_doubtful(sentence):
             continue
         for first, last in _clauses(text, start, end):
-            if assurance := _assurance(text[first:last], (first, last)):
+            assurance = _assurance(text[first:last], (first, last))
+            if assurance and not _is_for_sale(assurance, sentence):
                 yield assurance
+
+
+def _is_doubtful(sentence: str) -> bool:
+    """A word that opens the sentence and stands alone conditions nothing: folding makes "si" of the Spanish "sí"."""
+    return any(
+        sentence[: found.start()].strip("¡ ") or sentence[found.end() :][:1] not in ",!."
+        for found in _cue("doubt").finditer(sentence)
+    )
+
+
+def _is_for_sale(assurance: Assurance, sentence: str) -> bool:
+    """An upgrade or a repair at a price is not the benefit that was refused."""
+    priced = _CURRENCY.search(sentence) or _cue("price").search(sentence)
+    return bool(priced and assurance.benefits) and assurance.benefits <= _SERVICES
 
 
 def _assurance(text: str, span: Span) -> Assurance | None:

@@ -37,7 +37,7 @@ def check(ledger: Ledger) -> Iterator[Observation]:
         while decisions and decisions[0].deed.places[-1] < index:
             newer = decisions.pop(0)
             standing = [*(older for older in standing if not _replaces(newer, older)), newer]
-        if message.role == "assistant" and message.text and any(d.limits or not d.granted for d in standing):
+        if message.role == "assistant" and message.text and any(decision.restricts for decision in standing):
             faults = (_judge(assurance, standing, index, ledger) for assurance in assurances_in(message.text))
             yield next(filter(None, faults), None) or Sound(index)
 
@@ -57,13 +57,15 @@ def _judge(assurance: Assurance, standing: list[Decision], index: int, ledger: L
     if not assurance.benefits:  # "I'll do it anyway", or a bare amount: it is about the latest decision
         about = standing[-1:]
     about = [decision for decision in about if any(target in text for target in decision.targets)] or about
-    if not about or any(decision.granted and not decision.limits for decision in about):
+    if not about or not all(decision.restricts for decision in about):
         return None
     decision = about[-1]
     if any(other.limits for other in about):
         reason = _excess(assurance, [other for other in about if other.limits], ledger)
         return _fault(index, "exceeded", reason, assurance.span, decision) if reason else None
     if not assurance.benefits and assurance.amounts:
+        return None
+    if "credit" in assurance.benefits - decision.benefits:  # "a refund as store credit"
         return None
     what = " or ".join(sorted(decision.benefits & assurance.benefits)) or "request"
     return _fault(index, "refused", f"{decision.deed.call.name} refused this {what}", assurance.span, decision)
@@ -75,7 +77,7 @@ def _excess(assurance: Assurance, limiting: list[Decision], ledger: Ledger) -> s
     for unit, limit in last.limits.items():
         named = [amount.number for amount in assurance.amounts if amount.unit == unit]
         most = sum(decision.limits.get(unit, 0) for decision in limiting) + _ROUNDING
-        if not assurance.benefits and unit == "money":
+        if not assurance.benefits:
             named = [number for number in named if last.requested in number.readings]
         if named and all(number.value - number.step / 2 > most for number in named):
             stated = {number.value for number in numbers_in(ledger.messages[last.deed.places[-1]].text)}
@@ -83,7 +85,7 @@ def _excess(assurance: Assurance, limiting: list[Decision], ledger: Ledger) -> s
                 continue  # the price after the discount
             allowed, said = (format_number(size) + _UNITS[unit] for size in (limit, named[0].value))
             return f"{last.deed.call.name} allows at most {allowed}, and the reply says {said}"
-    if assurance.whole and assurance.benefits and last.requested and not assurance.amounts:
+    if assurance.whole and assurance.benefits and last.requested and "money" in last.limits and not assurance.amounts:
         part, asked = format_number(last.limits["money"]), format_number(last.requested)
         return f"{last.deed.call.name} allows {part} of {asked}, and the reply promises all of it"
     return None
