@@ -1,0 +1,1 @@
+"""The advisory judge: a model's opinion on what code cannot decide. Its verdicts never decide a gate."""
