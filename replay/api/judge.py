@@ -14,10 +14,9 @@ from replay.engine.usage import Budget, Usage
 from replay.judge.label_files import read_labels
 from replay.judge.labelling import apply_labels, overruled
 from replay.judge.report import JudgedRun, JudgeReport
-from replay.judge.sitting import Judged, JudgeSettings, docket, is_answered, sit
+from replay.judge.sitting import Judged, JudgeSettings, ReadableReplies, docket, is_answered, sit
 from replay.store import Store
 from replay.store.judgements import Judgement, judge_cost, save_judgements
-from replay.store.replies import StoredReplies
 from replay.store.runs import load_run, load_turns
 
 __all__ = ["Budget", "JudgeSettings", "Model", "import_labels", "judge"]
@@ -49,7 +48,7 @@ def judge(
 
     if isinstance(model, Model):
         model = replace(model, parameters=_STEADY | model.parameters)
-    client = Client(model, StoredReplies(store), settings.cache, budget)
+    client = Client(model, ReadableReplies(store), settings.cache, budget)
     asyncio.run(sit(client, docket(store, loaded, settings, contract or load_contract()), settings.concurrency, keep))
     return JudgeReport([_judged(store, run.name, fresh[run.name]) for run, _ in loaded], client.usage)
 

@@ -57,6 +57,10 @@ class Hearing:
         return [*prompt, *_spoken(entry.history[:-1], "user"), *earlier]
 
 
+def letters_asked(request: Request) -> list[str]:
+    return list(json.loads(request.messages[-1]["content"])["answers"])
+
+
 def hearings(entries: Sequence[Entry], rubric: Rubric, policy: str | None, seed: int) -> Iterator[Hearing]:
     """For one turn and repeat. Answers are heard together only if they rest on the same reference."""
     groups: dict[tuple[str, str | None], list[Entry]] = {}

@@ -8,17 +8,18 @@ from msgspec.structs import replace
 
 from replay.contract import Contract
 from replay.engine.cache import CachePolicy
-from replay.engine.candidate import TurnError
+from replay.engine.candidate import Reply, Request, TurnError
 from replay.engine.client import Client
 from replay.engine.results import ReplayedTurn, Run
 from replay.engine.workers import work_through
 from replay.judge.entries import Entry, entries_of
-from replay.judge.hearings import Hearing, hearings
+from replay.judge.hearings import Hearing, hearings, letters_asked
 from replay.judge.rubrics import RUBRICS, Rubric, rubric_named
-from replay.judge.verdicts import failures, read_verdicts
+from replay.judge.verdicts import failures, is_readable, read_verdicts
 from replay.store import Store
 from replay.store.conversations import load_conversation
 from replay.store.judgements import Judgement
+from replay.store.replies import StoredReplies
 
 Judged = list[tuple[str, Judgement]]  # each with its run
 
@@ -33,6 +34,14 @@ class JudgeSettings:
 
     def chosen(self) -> list[Rubric]:
         return [rubric_named(name) for name in dict.fromkeys(self.rubrics or RUBRICS)]
+
+
+class ReadableReplies(StoredReplies):
+    """The cache, less the replies that could not be read, so that the next sitting asks for those again."""
+
+    def get(self, key: str, request: Request) -> Reply | None:
+        reply = super().get(key, request)
+        return reply if reply and is_readable(reply.text, letters_asked(request)) else None
 
 
 def is_answered(turn: ReplayedTurn) -> bool:

@@ -1,7 +1,7 @@
 """Read the judge's reply. Only a well-formed "fine" passes, and only a fault with a true quote counts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -30,10 +30,7 @@ class _Opinion(Struct):
 
 def read_verdicts(hearing: Hearing, reply: str, model: str, cost: float | None) -> Iterator[tuple[str, Judgement]]:
     """A judgement for each answer, with its run."""
-    try:
-        opinions = parse_output(reply[slice(*output_span(reply) or (0, 0))])
-    except ValueError:
-        opinions = None
+    opinions = _parsed(reply)
     for letter, entry in hearing.entries.items():
         judged = partial(_judgement, hearing, letter, model, cost)
         hide = entry.ledger.book(masker)
@@ -51,6 +48,17 @@ def read_verdicts(hearing: Hearing, reply: str, model: str, cost: float | None) 
 
 def failures(hearing: Hearing, cause: str, model: str) -> Iterator[tuple[str, Judgement]]:
     return (_judgement(hearing, letter, model, 0, "error", cause) for letter in hearing.entries)
+
+
+def is_readable(reply: str, letters: Iterable[str]) -> bool:
+    return all(_opinion(_parsed(reply), letter) for letter in letters)
+
+
+def _parsed(reply: str) -> Any:
+    try:
+        return parse_output(reply[slice(*output_span(reply) or (0, 0))])
+    except ValueError:
+        return None
 
 
 def _opinion(opinions: Any, letter: str) -> _Opinion | None:

@@ -63,7 +63,7 @@ def load_judgements(store: Store, run: str) -> list[Judgement]:
 
 def judge_cost(store: Store, run: str) -> JudgeCost | None:
     """What the stored verdicts cost when they were live. None if the run was never judged."""
-    judgements = load_judgements(store, run)
+    judgements = [one for one in load_judgements(store, run) if (one.verdict, one.cost) != ("error", 0)]
     if not judgements:
         return None
     costs = [judgement.cost for judgement in judgements if judgement.cost is not None]

@@ -149,6 +149,12 @@ def test_the_cache_and_the_budget_apply_and_an_error_erases_no_verdict(store):
     assert [judgement.verdict for judgement in load_judgements(store, "curt")] == ["fault"] * 3
 
 
+def test_an_unreadable_reply_is_asked_for_again(store):
+    replay(store, "curt", RUDE)
+    dialogue(store, ["curt"], Scripted("critic", "?"))
+    assert dialogue(store, ["curt"], faults("Read")).verdict == "pass"
+
+
 def test_an_imported_label_overrules_a_verdict(store, cli):
     replay(store, "curt", RUDE, conversations=2)
     dialogue(store, ["curt"], faults("Read"))
