@@ -4,3 +4,7 @@ from pathlib import Path
 
 DEFAULT_FOLDER = Path("goldens")
 SUFFIX = ".golden.yaml"
+
+
+def is_golden(path: Path) -> bool:
+    return path.name.lower().endswith((SUFFIX, ".golden.yml"))

@@ -28,6 +28,15 @@ class _Dumper(yaml.SafeDumper):
 class _Loader(yaml.CSafeLoader):
     """A date stays the text that it was written as, since JSON has no dates."""
 
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        """PyYAML would let a repeated key silently replace the first, and a bad merge in git leaves such keys."""
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(problem=f"`{key.value}` is given twice", problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
 
 _Dumper.add_representer(str, _Dumper.represent_str)
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node.value)
@@ -49,7 +58,7 @@ def load(path: Path, shape: type[T]) -> tuple[T, yaml.Node]:
         return msgspec.convert(loader.construct_document(root), shape), root
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise ReplayError(f"{path}:{line}: not valid YAML: {error.problem}") from error
+        raise ReplayError(f"{path}:{line}: {error.problem}; not valid YAML") from error
     except (yaml.YAMLError, msgspec.ValidationError, ValueError) as error:
         raise ReplayError(f"{path}: {error}") from error
 

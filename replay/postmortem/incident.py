@@ -92,10 +92,11 @@ def investigate(
 
 def _commands(store: Store, finding: Finding, conversation: Conversation) -> dict[str, str]:
     db = [] if store.path == DEFAULT_STORE else ["--db", str(store.path)]
-    model = conversation.model or "MODEL"
+    turns = [turn.number for turn in conversation.turns() if turn.start <= finding.message < turn.end]
+    where = ["--conversation", finding.conversation, *(["--turn", str(turns[0])] if turns else [])]
     commands = {
         "See it in the recording": ["show", finding.conversation],
-        "Ask the model again": ["run", "--conversation", finding.conversation, "--model", model, "--repeats", "10"],
+        "Ask the model again": ["run", *where, "--model", conversation.model or "MODEL", "--repeats", "10"],
         "Keep it from coming back": ["golden", "add", finding.id],
     }
     return {why: shlex.join(["replay", *words, *db]) for why, words in commands.items()}

@@ -64,16 +64,19 @@ _NAMED_PHONE = re.compile(
 )
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d\.\d\d\.\d{4}")
 _THOUSANDS = re.compile(r"\+\d{1,3}(?:\s000|\s\d{3}\s000)+")
-_LONG_NUMBER = re.compile(r"\d(?:[ \xa0().-]{0,2}\d){6,}")
+_LONG_NUMBER = re.compile(r"[0-9٠-٩۰-۹](?:[ \xa0().-]{0,2}\d){8,}")
 _SECRET_SHAPES = [
     (("sk-", "_", "glpat-", "xox", "pypi-", "AIza", "ya29.", "AKIA", "ASIA", "eyJ"), _KEY),
     (("PRIVATE KEY",), _PRIVATE_KEY),
     (("Bearer ", "Basic "), _AUTHORISATION),
     (("://",), _URL_PASSWORD),
 ]
-_PHONE_CUES = ("phone", "mobile", "cell", "tel", "fax", "whatsapp", "call me", "vil", "celular", "тел", "هاتف", "جوال")
+_PHONE_CUES = (
+    *("phone", "mobile", "cell ", "cell:", "tel ", "tel.", "tel:", "fax", "whatsapp", "call me"),
+    *("fono", "movil", "móvil", "celular", "тел", "هاتف", "جوال"),
+)
 _SECRET_CUES = ("passw", "passc", "passp", "secret", "key", "token", "пароль", "contraseña", "كلمة")
-_REACH = 40  # characters around a long number that may belong to it or name it
+_REACH = 40  # characters around a long number that may belong to the same value
 
 
 class Sensitive(Struct, frozen=True):
@@ -100,7 +103,8 @@ class Sensitive(Struct, frozen=True):
 
 def find_sensitive(text: str) -> list[Sensitive]:
     """In order and never overlapping. Of two readings that begin together, the graver wins."""
-    places: list[tuple[SensitiveKind, Span]] = [("secret", span) for span in _secrets(text)]
+    lowered = text.lower()
+    places: list[tuple[SensitiveKind, Span]] = [("secret", span) for span in _secrets(text, lowered)]
     places += [("email", span) for span in _emails(text)]
     for number in _LONG_NUMBER.finditer(text):
         around = max(0, number.start() - _REACH), number.end() + _REACH
@@ -108,6 +112,8 @@ def find_sensitive(text: str) -> list[Sensitive]:
             places += [
                 (kind, span) for span in find(text, *around) if span[0] < number.end() and number.start() < span[1]
             ]
+    if _mentions(lowered, _PHONE_CUES):
+        places += [("phone", found.span(1)) for found in _NAMED_PHONE.finditer(text) if not _DATE.match(found[1])]
     return apart(Sensitive(kind, span, text[slice(*span)]) for kind, span in places)
 
 
@@ -126,11 +132,11 @@ def _mentions(text: str, cues: tuple[str, ...]) -> bool:
     return any(map(text.__contains__, cues))
 
 
-def _secrets(text: str) -> Iterator[Span]:
+def _secrets(text: str, lowered: str) -> Iterator[Span]:
     for cues, pattern in _SECRET_SHAPES:
         if _mentions(text, cues):
             yield from (found.span(found.lastindex or 0) for found in pattern.finditer(text))
-    for found in _NAMED_SECRET.finditer(text) if _mentions(text.lower(), _SECRET_CUES) else ():
+    for found in _NAMED_SECRET.finditer(text) if _mentions(lowered, _SECRET_CUES) else ():
         value = found[1].rstrip(".)]}*")
         is_placeholder = value[:1] in "$<{[*•" or "(" in value or "[" in value
         if not is_placeholder and any(map(str.isdigit, value)) and not _DATE.match(value) and "-char" not in value:
@@ -166,8 +172,6 @@ def _phones(text: str, start: int, end: int) -> Iterator[Span]:
     for found in _PHONE.finditer(text, start, end):
         if len(compact(found[0])) >= 9 and not _THOUSANDS.fullmatch(found[0]):
             yield found.span()
-    if _mentions(text[start:end].lower(), _PHONE_CUES):
-        yield from (found.span(1) for found in _NAMED_PHONE.finditer(text, start, end) if not _DATE.match(found[1]))
 
 
 _NUMBER_FINDERS: dict[SensitiveKind, Callable[[str, int, int], Iterator[Span]]] = {
