@@ -1,6 +1,5 @@
 """Replay conversations against a candidate, and compare the results."""
 
-import asyncio
 import dataclasses
 import re
 import time
@@ -100,7 +99,7 @@ def run(
             save()
 
     try:
-        asyncio.run(Replayer(candidate, checker, settings, StoredReplies(store), budget).replay(selection, keep))
+        Replayer(candidate, checker, settings, StoredReplies(store), budget).run(selection, keep)
     finally:
         save()
     return RunReport(started, sorted(finished, key=lambda turn: (turn.conversation, turn.turn, turn.repeat)))

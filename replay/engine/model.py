@@ -116,6 +116,7 @@ def _litellm() -> Any:
         import litellm
     finally:
         gc.freeze()
+        gc.set_threshold(max(20_000, gc.get_threshold()[0]))  # and each call makes thousands of brief ones
         gc.enable()
     litellm.suppress_debug_info = True
     litellm.disable_hf_tokenizer_download = True

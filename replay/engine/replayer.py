@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from dataclasses import dataclass
 from typing import Any
@@ -41,6 +42,14 @@ class Replayer:
     settings: RunSettings
     cache: Cache | None = None
     budget: Budget | None = None
+
+    def run(self, conversations: Iterable[Conversation], done: Callable[[ReplayedTurn], None]) -> None:
+        """`replay`, in an event loop of its own."""
+        with asyncio.Runner() as runner:
+            if self.candidate.name.startswith("openai/"):
+                # litellm prepares each request in a thread. On this route that never blocks, and more only contend.
+                runner.get_loop().set_default_executor(ThreadPoolExecutor(1))
+            runner.run(self.replay(conversations, done))
 
     async def replay(self, conversations: Iterable[Conversation], done: Callable[[ReplayedTurn], None]) -> None:
         """Hand each turn to `done` once it is judged."""

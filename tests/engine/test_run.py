@@ -7,10 +7,9 @@ import pytest
 
 from replay.api.runs import Agent, diff, run
 from replay.store import Store
-from tests.support.logs import SHARED, calls, log, needs_shared, says, user, write_jsonl
+from tests.support.logs import SHARED, log, needs_shared, says, user, write_jsonl
 from tests.support.model_server import model_server, parrot
-
-CANCEL = log(user("Cancel order A-1"), calls("cancel_order", {"order": "A-1"}), says("I've cancelled order A-1."))
+from tests.support.scripted import CANCEL
 
 
 def replay(cli, server, *more, records=(CANCEL,)):
@@ -87,7 +86,9 @@ def test_a_dead_endpoint_stops_the_run_with_one_line(cli):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{unused.getsockname()[1]}"
-        result = cli("run", write_jsonl("log.jsonl", CANCEL), "--model", "openai/mock", "--api-base", url)
+        result = cli(
+            "run", write_jsonl("log.jsonl", CANCEL), "--model", "openai/mock", "--api-base", url, "--retries", 0
+        )
     assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
     assert url in result.stderr
 
