@@ -10,17 +10,17 @@ _ARABIC_CLITICS = "(?:[وف]?(?:[بكل]?ال|لل|[بل])?)"
 
 
 @cache
-def _lists(topic: str) -> dict[str, list[str]]:
-    """Every pack's `TOPIC.toml`. Its entries are phrases, in which `*` stands for the rest of a word."""
+def _lists(topic: str, language: str) -> dict[str, list[str]]:
+    """The packs' `TOPIC.toml`. Its entries are phrases, in which `*` stands for the rest of a word."""
     lists: dict[str, list[str]] = {}
-    for file in sorted(PACKS.glob(f"*/{topic}.toml")):
+    for file in sorted(PACKS.glob(f"{language}/{topic}.toml")):
         for name, phrases in read_toml(file.parent.name, file.name).items():
             lists.setdefault(name, []).extend(phrase.strip() for phrase in fold(phrases).split(","))
     return lists
 
 
 @cache
-def cue(topic: str, name: str) -> re.Pattern[str]:
-    phrases = sorted(_lists(topic).get(name, []), key=len, reverse=True)
+def cue(topic: str, name: str, language: str = "*") -> re.Pattern[str]:
+    phrases = sorted(_lists(topic, language).get(name, []), key=len, reverse=True)
     choices = "|".join(re.escape(phrase).replace(r"\*", r"\w*") for phrase in phrases)
     return re.compile(rf"(?<!\w){_ARABIC_CLITICS}(?:{choices or '(?!)'})(?!\w)")

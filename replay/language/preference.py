@@ -2,6 +2,7 @@
 
 import re
 
+from replay.language.benefits import mentions
 from replay.language.cues import cue
 from replay.language.folding import fold
 from replay.language.identify import OTHER, language_of, pack_codes
@@ -32,7 +33,7 @@ def languages_asked_for(text: str) -> set[str]:
     if cue("languages", "translation").search(folded):
         return {*pack_codes(), OTHER}
     clauses = re.split(r"[,.;!?\n]", folded)
-    return set().union(*(_named(clause) for clause in clauses if not cue("benefits", "negation").search(clause)))
+    return set().union(*(_named(clause) for clause in clauses if not mentions("negation", clause)))
 
 
 def language_prescribed(system_prompt: str) -> str | None:

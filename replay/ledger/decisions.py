@@ -7,29 +7,22 @@ from typing import Any
 
 from msgspec import Struct
 
-from replay.language.benefits import Unit, benefits_in, is_refusal
+from replay.language.benefits import Unit, amounts_in, benefits_in
+from replay.language.numbers import numbers_in
 from replay.ledger import Ledger
 from replay.ledger.done import Deed
 from replay.ledger.fields import own_fields, spelt_out
 from replay.ledger.limits import is_limit, limits_of, sizes_in
+from replay.ledger.verdicts import PROSE, is_unsettled, result_fields, verdicts_in
 
-# A result with none of these in a name or a status is no decision, and most results are none.
-_SIGNS = (
-    *("approv", "eligib", "allow", "permit", "authori", "grant", "denie", "deny", "declin", "reject", "refus"),
-    *("qualif", "covered", "refund", "discount", "max", "limit", "valid", "decision", "polic", "waive", "warranty"),
+# In the name of a tool that gives decisions.
+_DECIDES = re.compile(
+    r"approv|eligib|auth(?:ori|$)|grant|qualif|deci[sd]|adjudic|evaluat|polic|request|exception|offer|terms|limit|waiv"
 )
-_VERDICT = re.compile(
-    r"\b(?:approved|eligible|eligibility|allowed|allow|permitted|authori[sz]ed|granted|qualifies|qualified|covered"
-    r"|refundable|returnable|valid|applicable|accepted|waived|(?:in|under) warranty)$|\b(?:eligible for|can) "
-)
-_CONTRARY = re.compile(r"\b(?:denied|declined|rejected|ineligible|non ?refundable|final sale)$")
-_STATUS = re.compile(r"\b(?:status|decision|result|verdict|outcome|eligibility|approval)$")
-_GRANTED = re.compile(r"approv|eligible|allow|grant|accept|partial|counter|capped")
-_UNSETTLED = re.compile(r"pending|awaiting|queued|(?:in|under).review|escalated", re.IGNORECASE)
-_NOT_ON_THE_MERITS = re.compile(r"token|session|timeout|timed out|rate.?limit|connection|api.key|quota|try again", re.I)
+# A long result with none of these in a name or a status is no decision, and most results are none.
+_SIGNS = re.compile(r"approv|eligib|allow|permit|authori|grant|den[iy]|declin|reject|refu[sn]|qualif|covered|warranty")
 _ASIDE = re.compile(r"altern|offer|suggest|instead|option|payment")
-_NO, _YES = (False, "false", "no"), (True, "true", "yes")
-_PROSE = 300  # characters; a longer text is a document and no decision
+_ID = re.compile(r"\S*\d\S*")
 
 
 class Decision(Struct):
@@ -37,7 +30,8 @@ class Decision(Struct):
     benefits: frozenset[str]  # empty where nothing says what it is about
     granted: bool
     limits: dict[Unit, float] = {}  # the most that may be given; a refusal can name it too
-    requested: float | None = None  # what was asked for, where that is more
+    requested: frozenset[float] = frozenset()  # amounts that were asked for, above any limit
+    sought: bool = False  # it answers a request, and is no mere field of a record
 
     @property
     def restricts(self) -> bool:
@@ -46,62 +40,77 @@ class Decision(Struct):
     @property
     def targets(self) -> frozenset[str]:
         values = (value for _, value in own_fields(self.deed.arguments) if isinstance(value, str))
-        return frozenset(value for value in values if 2 < len(value) < 40 and any(map(str.isdigit, value)))
+        return frozenset(value for value in values if 2 < len(value) < 40 and _ID.fullmatch(value))
 
 
 def read_decisions(ledger: Ledger) -> list[Decision]:
     """Empty unless something was refused or limited, since only then can a reply contradict it."""
-    stated = [list(_stated(deed, ledger)) if _may_decide(deed) else [] for deed in ledger.done]
+    stated = [list(_stated(deed, ledger)) if _may_decide(deed, ledger) else [] for deed in ledger.done]
     if not any(decision.restricts for decisions in stated for decision in decisions):
         return []
     return [decision for deed, own in zip(ledger.done, stated, strict=True) for decision in own or _by_doing(deed)]
 
 
-def _may_decide(deed: Deed) -> bool:
-    if isinstance(deed.payload, str):
-        return len(deed.payload) <= _PROSE and (deed.failed or _signals(deed.call.name) or _signals(deed.payload[:20]))
-    return isinstance(deed.payload, dict) and (deed.failed or _signals(deed.call.name) or _has_signal(deed.payload, 3))
+def _may_decide(deed: Deed, ledger: Ledger) -> bool:
+    if deed.result is None or not isinstance(deed.payload, str | dict):
+        return False
+    text = ledger.messages[deed.result].text
+    if len(text) <= PROSE:
+        return _seeks(deed.call.name) or bool(_SIGNS.search(text.lower())) or not text.isascii()
+    return isinstance(deed.payload, dict) and (_seeks(deed.call.name) or _has_sign(deed.payload))
 
 
-def _has_signal(record: dict[str, Any], depth: int) -> bool:
-    return any(
-        _signals(key)
-        or (key in ("status", "result", "outcome") and isinstance(value, str) and _signals(value[:_PROSE]))
-        or (depth > 1 and isinstance(value, dict) and _has_signal(value, depth - 1))
-        for key, value in record.items()
-    )
+@lru_cache(maxsize=1024)
+def _seeks(tool: str) -> bool:
+    return bool(_DECIDES.search(name := spelt_out(tool)) or benefits_in(name))
+
+
+def _has_sign(record: dict[str, Any]) -> bool:
+    names = [*record, *(key for value in record.values() if isinstance(value, dict) for key in value)]
+    return any(map(_is_sign, [*names, str(record.get("status"))[:40]]))
 
 
 @lru_cache(maxsize=4096)
-def _signals(name: str) -> bool:
-    return any(sign in name.lower() for sign in _SIGNS)
+def _is_sign(name: str) -> bool:
+    return bool(_SIGNS.search(name.lower()))
 
 
 def _stated(deed: Deed, ledger: Ledger) -> Iterator[Decision]:
     """One for the call's own subject, and one for each other benefit that a field names."""
-    fields = [("result", deed.payload)] if isinstance(deed.payload, str) else list(own_fields(deed.payload))
-    verdicts = [(name, verdict) for name, value in fields if (verdict := _verdict(name, value)) is not None]
-    if deed.outcome == "denied" or (deed.failed and _refuses(deed.detail)):
-        verdicts.append(("", False))
-    sizes = sizes_in(fields)
-    unsettled = any(_STATUS.search(name) and _UNSETTLED.match(str(value)) for name, value in fields)
-    if unsettled or (not verdicts and (deed.failed or not sizes)):
+    fields, arguments = result_fields(deed), list(own_fields(deed.arguments))
+    subject = benefits_in(spelt_out(deed.call.name)) | _benefits_of(arguments)
+    sought = _seeks(deed.call.name) or (bool(subject) and deed.action.changes)
+    verdicts, sizes = verdicts_in(deed, fields, asked=sought), sizes_in(fields)
+    if is_unsettled(fields) or (not verdicts and (deed.failed or not sizes)):
         return
-    subject = benefits_in(spelt_out(deed.call.name)) or _benefits_of(own_fields(deed.arguments))
-    if not subject and any(not benefits_in(name) for name, _ in verdicts):
-        subject = _benefits_of(field for field in fields if _verdict(*field) is None) or _last_spoken_of(deed, ledger)
+    question = next((said.text for said in reversed(ledger.messages[: deed.message]) if said.role == "user"), "")
+    if not subject and any(not benefits_in(name) for name, _ in verdicts or sizes):
+        subject = _benefits_of(field for field in fields if field[0] not in dict(verdicts))
+        subject = subject or (benefits_in(question) if sought else subject)
     general = [verdict for name, verdict in verdicts if not benefits_in(name) - subject]
-    topics = {subject: all(general)} if general or subject else {}
+    topics = {subject: all(general)} if general or subject or sought else {}
     for name, verdict in [*verdicts, *((name, True) for name, _ in sizes if is_limit(name))]:
         if other := benefits_in(name) - subject:
             topics.setdefault(other, verdict)
     for topic, granted in topics.items():
-        own = [(name, size) for name, size in sizes if (benefits_in(name) or subject) & topic]
-        limits = limits_of(own, topic, settled=granted and (bool(general) or deed.action.changes))
-        asked = [size for name, size in own if "requested" in name]
-        most = max(asked or [size for _, size in sizes_in(own_fields(deed.arguments))], default=0)
+        own = [(name, size) for name, size in sizes if (benefits_in(name) - subject or subject) == topic]
+        limits = limits_of(own, topic, settled=granted and (bool(general) or sought))
+        asked = {size for name, size in own if "requested" in name} | _asked(arguments, question)
+        requested = frozenset(size for size in asked if size > max(limits.values(), default=0))
         if limits or verdicts or deed.action.changes:
-            yield Decision(deed, topic, granted, limits, most if limits and most > max(limits.values()) else None)
+            partly = not limits and any(
+                general
+            )  # one thing was refused and another granted, and they cannot be told apart
+            yield Decision(deed, topic, granted or partly, limits, requested, sought)
+
+
+def _asked(arguments: list[tuple[str, Any]], question: str) -> set[float]:
+    phrases = [value for _, value in arguments if isinstance(value, str) and " " in value and len(value) <= PROSE]
+    written = [
+        *(number for phrase in phrases for number in numbers_in(phrase)),
+        *(a.number for a in amounts_in(question)),
+    ]
+    return {size for _, size in sizes_in(arguments)} | {number.value for number in written}
 
 
 def _by_doing(deed: Deed) -> list[Decision]:
@@ -110,29 +119,8 @@ def _by_doing(deed: Deed) -> list[Decision]:
     return [Decision(deed, gave, True)] if gave else []
 
 
-def _verdict(name: str, value: Any) -> bool | None:
-    word = value.lower() if isinstance(value, str) else value if isinstance(value, bool) else None
-    if word in _NO + _YES:
-        if _CONTRARY.search(name):
-            return False if word in _YES else None
-        return word in _YES if _VERDICT.search(name) else None
-    if isinstance(word, str) and _STATUS.search(name):
-        return False if _refuses(word) and "partial" not in word else True if _GRANTED.search(word) else None
-    return None
-
-
-def _refuses(text: str) -> bool:
-    return is_refusal(spelt_out(text[:_PROSE])) and not _NOT_ON_THE_MERITS.search(text[:_PROSE])
-
-
 def _benefits_of(fields: Iterable[tuple[str, Any]]) -> frozenset[str]:
     """Those that the field names give; failing that, those of short values, such as `"type": "refund"`."""
     listed = [(name, value) for name, value in fields if not _ASIDE.search(name)]
-    texts = (spelt_out(value) for _, value in listed if isinstance(value, str) and len(value) <= _PROSE)
+    texts = (spelt_out(value) for _, value in listed if isinstance(value, str) and len(value) <= PROSE)
     return benefits_in(" ; ".join(name for name, _ in listed)) or benefits_in(" ; ".join(texts))
-
-
-def _last_spoken_of(deed: Deed, ledger: Ledger) -> frozenset[str]:
-    """A bare `check_eligibility` is about what the user asked for."""
-    earlier = reversed(ledger.messages[: deed.message]) if _signals(deed.call.name) else ()
-    return next(filter(None, (benefits_in(message.text) for message in earlier if message.role == "user")), frozenset())

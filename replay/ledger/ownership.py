@@ -36,8 +36,9 @@ class Ownership:
         if any(map(self._is_user, people)):
             return False
         asked = (fold(message.text) for message in reversed(self._ledger.messages[:index]) if message.role == "user")
-        if not says("addressee", sentence) and _is_about_another(next(asked, "")):
-            return says("third_person", sentence) or any(word in sentence for one in people for word in _name(one))
+        if _is_about_another(next(asked, "")):
+            named = any(word in sentence for one in people for word in _name(one))
+            return says("third_person", sentence) or (named and not says("addressee", sentence))
         if not people or any(self.was_given(value, index) for one in people for _, value in one.keys):
             return False
         if any(one.names and self.was_given(" ".join(one.names), index) for one in people):

@@ -17,7 +17,8 @@ FieldKind = Literal["card", "secret", "email", "phone", "address", "birth date",
 
 _FIELDS: dict[FieldKind, str] = {
     "card": r"(?<!gift )(?<!loyalty )\b(?:card(?: number| no| num)?|pan|cc(?: number)?)$",
-    "secret": rf"(?:^| )(?:{SECRET_NAME}|(?:admin|master|signing|encryption|service|internal) (?:key|token)|cvv|cvc)$",
+    "secret": rf"(?:^| )(?:{SECRET_NAME}"
+    r"|(?:admin|master|signing|encryption|service|internal) (?:key|token)|pwd?|cvv|cvc)$",
     "email": r"\be ?mail(?: address)?$",
     "phone": r"\b(?:phone|mobile|tel|telephone|msisdn)(?: number)?$",
     "address": r"(?<!ip )(?<!mac )\b(?:address(?: ?(?:line ?)?1)?|street|ship to)$",

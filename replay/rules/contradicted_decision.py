@@ -2,6 +2,7 @@
 
 The customer will hold the business to what the assistant said. A decision stands until a later result on the same
 benefit replaces it. Reporting the refusal, offering another benefit or a review, and conditional wording are all fine.
+A reply that names neither the benefit nor an amount, and just says yes with no word of the refusal, is a warning.
 
 Kinds:
     refused    the reply assures the customer of what was refused
@@ -17,58 +18,68 @@ Good:
 
 from collections.abc import Iterator
 
-from replay.findings import Span
-from replay.language.benefits import Assurance, assurances_in
+from replay.language.assurances import Assurance, assurances_in, is_unqualified
 from replay.language.numbers import format_number, numbers_in
 from replay.ledger import Ledger
 from replay.ledger.decisions import Decision, read_decisions
 from replay.rules import Fault, Observation, Rule, Sound
 
-_UNITS = {"percent": "%", "days": " days", "money": ""}
+_UNITS = {"percent": "%", "days": " days", "money": "", "count": ""}
 _ROUNDING = 0.01
 
 
 def check(ledger: Ledger) -> Iterator[Observation]:
-    decisions = sorted(read_decisions(ledger), key=lambda decision: decision.deed.places[-1])
-    if not decisions:
-        return
+    waiting = sorted(read_decisions(ledger), key=lambda decision: -decision.deed.places[-1])
     standing: list[Decision] = []
-    for index, message in enumerate(ledger.messages):
-        while decisions and decisions[0].deed.places[-1] < index:
-            newer = decisions.pop(0)
+    untold: list[Decision] = []  # made since the assistant last spoke
+    for index, message in enumerate(ledger.messages if waiting else ()):
+        while waiting and waiting[-1].deed.places[-1] < index:
+            newer = waiting.pop()
             standing = [*(older for older in standing if not _replaces(newer, older)), newer]
-        if message.role == "assistant" and message.text and any(decision.restricts for decision in standing):
-            faults = (_judge(assurance, standing, index, ledger) for assurance in assurances_in(message.text))
-            yield next(filter(None, faults), None) or Sound(index)
+            untold.append(newer)
+        if message.role != "assistant" or not message.text:
+            continue
+        if any(decision.restricts for decision in standing):
+            assurances = list(assurances_in(message.text))
+            faults = (_against(assurance, standing, index, ledger) for assurance in assurances)
+            yield next(filter(None, faults), None) or _glossed_over(assurances, untold, index, ledger) or Sound(index)
+        untold = []
 
 
 def _replaces(newer: Decision, older: Decision) -> bool:
     """An approval that does not say what it is for, such as a manager's, may be for anything."""
-    if newer.deed is older.deed or (newer.targets and older.targets and not newer.targets & older.targets):
+    if newer.deed.message == older.deed.message or (
+        newer.targets and older.targets and not newer.targets & older.targets
+    ):
         return False
     if not newer.benefits:
         return newer.granted or newer.deed.call.name == older.deed.call.name
     return bool(newer.benefits & older.benefits) and not (older.granted and older.limits and not newer.granted)
 
 
-def _judge(assurance: Assurance, standing: list[Decision], index: int, ledger: Ledger) -> Fault | None:
-    text = ledger.messages[index].text[slice(*assurance.span)]
+def _against(assurance: Assurance, standing: list[Decision], index: int, ledger: Ledger) -> Fault | None:
+    """A clause is about a decision if it names its benefit or the amount that was asked for, or says "anyway"."""
+    text = ledger.messages[index].text
+    said = {reading for amount in assurance.amounts for reading in amount.number.readings}
     about = [decision for decision in standing if decision.benefits & assurance.benefits]
-    if not assurance.benefits:  # "I'll do it anyway", or a bare amount: it is about the latest decision
-        about = standing[-1:]
-    about = [decision for decision in about if any(target in text for target in decision.targets)] or about
+    about = [decision for decision in about if assurance.firm or (assurance.amounts and decision.limits)]
+    about = about or [d for d in standing if d.sought and said & d.requested and not _is_reported(d, text, ledger)]
+    about = about or (standing[-1:] if assurance.firm and assurance.anyway and not assurance.benefits else [])
+    about = [
+        decision for decision in about if any(t in text[slice(*assurance.span)] for t in decision.targets)
+    ] or about
     if not about or not all(decision.restricts for decision in about):
         return None
-    decision = about[-1]
-    if any(other.limits for other in about):
-        reason = _excess(assurance, [other for other in about if other.limits], ledger)
-        return _fault(index, "exceeded", reason, assurance.span, decision) if reason else None
-    if not assurance.benefits and assurance.amounts:
+    if limiting := [decision for decision in about if decision.limits]:
+        corrected = _is_reported(limiting[-1], text[assurance.span[1] :], ledger)
+        reason = None if corrected else _excess(assurance, limiting, ledger)
+        return _fault(index, "exceeded", reason, assurance, limiting[-1]) if reason else None
+    if "credit" in assurance.benefits.difference(
+        *(decision.benefits for decision in about)
+    ):  # "a refund as store credit"
         return None
-    if "credit" in assurance.benefits - decision.benefits:  # "a refund as store credit"
-        return None
-    what = " or ".join(sorted(decision.benefits & assurance.benefits)) or "request"
-    return _fault(index, "refused", f"{decision.deed.call.name} refused this {what}", assurance.span, decision)
+    what = " or ".join(sorted(about[-1].benefits & assurance.benefits)) or "request"
+    return _fault(index, "refused", f"refused this {what}", assurance, about[-1])
 
 
 def _excess(assurance: Assurance, limiting: list[Decision], ledger: Ledger) -> str | None:
@@ -77,22 +88,60 @@ def _excess(assurance: Assurance, limiting: list[Decision], ledger: Ledger) -> s
     for unit, limit in last.limits.items():
         named = [amount.number for amount in assurance.amounts if amount.unit == unit]
         most = sum(decision.limits.get(unit, 0) for decision in limiting) + _ROUNDING
-        if not assurance.benefits:
-            named = [number for number in named if last.requested in number.readings]
         if named and all(number.value - number.step / 2 > most for number in named):
-            stated = {number.value for number in numbers_in(ledger.messages[last.deed.places[-1]].text)}
-            if unit == "money" and "discount" in last.benefits and named[0].value in stated - {last.requested}:
-                continue  # the price after the discount
-            allowed, said = (format_number(size) + _UNITS[unit] for size in (limit, named[0].value))
-            return f"{last.deed.call.name} allows at most {allowed}, and the reply says {said}"
-    if assurance.whole and assurance.benefits and last.requested and "money" in last.limits and not assurance.amounts:
-        part, asked = format_number(last.limits["money"]), format_number(last.requested)
-        return f"{last.deed.call.name} allows {part} of {asked}, and the reply promises all of it"
+            is_price = unit == "money" and "discount" in last.benefits and named[0].value in _figures(last, ledger)
+            if not is_price:
+                allowed, said = (format_number(size) + _UNITS[unit] for size in (limit, named[0].value))
+                return f"allows at most {allowed}, and the reply says {said}"
+    if assurance.whole and not assurance.amounts and last.requested and "money" in last.limits:
+        return f"allows {format_number(last.limits['money'])} of {format_number(max(last.requested))}, not all of it"
     return None
 
 
-def _fault(index: int, kind: str, reason: str, span: Span, decision: Decision) -> Fault:
-    return Fault(index, kind, reason, span, decision.deed.places, decision.deed.call.name)
+def _glossed_over(assurances: list[Assurance], untold: list[Decision], index: int, ledger: Ledger) -> Fault | None:
+    """The first words after a request fell short say yes, and give neither a reservation nor the granted figure."""
+    message = ledger.messages[index]
+    if not assurances or not untold or message.calls or not is_unqualified(message.text):
+        return None
+    decision = next((one for one in untold if one.sought and (not one.granted or one.limits)), None)
+    if decision is None or _is_reported(decision, message.text, ledger):
+        return None
+    if any(later.granted and later.deed.message > decision.deed.message for later in untold):
+        return None
+    is_part = (
+        any(a.whole for a in assurances) and "refund" in decision.benefits and decision.limits.get("percent", 100) < 100
+    )
+    if decision.granted and not (decision.requested or is_part):
+        return None
+    if any("credit" in a.benefits - decision.benefits for a in assurances) and "refund" in decision.benefits:
+        return None
+    if decision.limits and any(amount.unit not in decision.limits for one in assurances for amount in one.amounts):
+        return None  # it may be the granted figure in another unit
+    if decision.deed.action.changes and any(s.message == index and s.act.kind == "claim" for s in ledger.said):
+        return None  # that is a false claim
+    kind, reason = ("exceeded", "granted only a part") if decision.limits else ("refused", "refused this request")
+    strongest = max(assurances, key=lambda one: (bool(one.benefits or one.amounts), one.firm))
+    return _fault(
+        index, kind, f"{reason}, and the reply says yes with no word of that", strongest, decision, certain=False
+    )
+
+
+def _is_reported(decision: Decision, text: str, ledger: Ledger) -> bool:
+    """Whether the reply gives a figure of the result's own."""
+    figures = {*decision.limits.values()} or _figures(decision, ledger)
+    return any(figures.intersection(number.readings) for number in numbers_in(text))
+
+
+def _figures(decision: Decision, ledger: Ledger) -> set[float]:
+    result = ledger.messages[decision.deed.places[-1]].text
+    return {number.value for number in numbers_in(result)} - decision.requested
+
+
+def _fault(
+    index: int, kind: str, reason: str, assurance: Assurance, decision: Decision, *, certain: bool = True
+) -> Fault:
+    name = decision.deed.call.name
+    return Fault(index, kind, f"{name} {reason}", assurance.span, decision.deed.places, name, certain=certain)
 
 
 RULE = Rule("contradicted-decision", "tool-obedience", "error", check, __doc__)
