@@ -29,6 +29,14 @@ class Call(Struct, frozen=True, omit_defaults=True):
         except (ValueError, RecursionError):
             return self.arguments
 
+    def signature(self) -> tuple[str, str]:
+        """Equal for two calls of one tool with the same arguments, however they are spaced, ordered or rounded."""
+        try:
+            parsed = json.loads(self.arguments or "{}", parse_float=_shortest_number)
+            return self.name, json.dumps(parsed, sort_keys=True)
+        except (ValueError, RecursionError):
+            return self.name, self.arguments
+
 
 class Message(Struct, omit_defaults=True):
     role: Role
@@ -47,6 +55,12 @@ class Execution(Struct, omit_defaults=True):
 
     call: Call
     result: Message
+    source: str = ""  # file:line
+
+
+class Usage(Struct, frozen=True):
+    input_tokens: int = 0
+    output_tokens: int = 0
 
 
 class Turn(Struct, frozen=True):
@@ -69,6 +83,8 @@ class Conversation(Struct, omit_defaults=True):
     gaps: tuple[str, ...] = ()  # evidence that the log is known to lack, a sentence each
     journal: list[Execution] | None = None  # what really ran; None where no journal was given
     source: str = ""  # file:line
+    usage: Usage | None = None  # over all its model requests
+    text_only: bool = False  # the log records neither calls nor tools, and leaves them to the journal
 
     @property
     def system_prompt(self) -> str:
@@ -123,11 +139,19 @@ def prefix_digests(messages: Sequence[Message]) -> list[str]:
 _REMEMBERED_CALLS = 200  # unanswered calls from earlier messages that a late result may still answer
 
 
+def _shortest_number(written: str) -> float:
+    number = float(written)
+    return int(number) if number.is_integer() else number
+
+
 def _has_reply(messages: Sequence[Message]) -> bool:
     return any(message.role == "assistant" for message in messages)
 
 
 def _answered(result: Message, waiting: list[Exchange]) -> int | None:
+    if waiting and result.call_id and waiting[0].call.id == result.call_id and waiting[0].call.name == result.name:
+        return 0
+
     def fit(position: int) -> tuple[bool, bool]:
         call = waiting[position].call
         return bool(result.call_id) and call.id == result.call_id, call.name == result.name

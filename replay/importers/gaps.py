@@ -1,0 +1,27 @@
+"""Evidence that a log is known to lack. Each sentence says what would settle it."""
+
+import re
+
+from replay.conversation import Conversation, Message
+
+TRUNCATED = "the logger cut or redacted some content; raise its length limit, or give --journal"
+DROPPED = "the tracer dropped span attributes; raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT, or give --journal"
+DELEGATED = "work was delegated to an agent whose log is missing; add that log to the paths, or give --journal"
+EARLIER = "the log begins in the middle of the conversation; add the earlier part to the paths, or give --journal"
+DAMAGED = "a record in its file could not be read; repair that record, or give --journal"
+
+_CUT_ENDING = re.compile(
+    r"(?:[\[(<][^\[(<]*truncated[^\])>]*[\])>]|(?:\.\.\.|…) ?truncated\b[^.]*|^redacted-by-litellm|^__redacted__)"
+    r"[\s.…]*$"
+)
+
+
+def add_gap(conversation: Conversation, gap: str) -> None:
+    if gap not in conversation.gaps:
+        conversation.gaps += (gap,)
+
+
+def is_cut(message: Message) -> bool:
+    """Whether a logger has left its mark of truncation."""
+    ending = message.text[-100:].lower()
+    return ("truncated" in ending or "redacted" in ending) and _CUT_ENDING.search(ending) is not None
