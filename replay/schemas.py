@@ -1,10 +1,11 @@
 """Validate against a JSON Schema. The schema may come from a log, so it can fetch nothing and stall nothing.
 
-jsonschema takes longer to import than a small log takes to check, so plainly valid values are accepted without it.
+jsonschema takes longer to import than a small log takes to check, so plain schemas are applied without it.
 """
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import count, islice
 from typing import Any
@@ -15,7 +16,10 @@ _MAX_REFERENCES = 10_000  # followed for one value
 _PATTERN_SECONDS = 0.1
 _MAX_VIOLATIONS = 20
 
-_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array", dict: "object"}
+_Path = tuple[str | int, ...]
+_TYPES: dict[str, tuple[type, ...]] = {"string": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,)}
+_TYPES |= {"array": (list,), "object": (dict,), "null": (type(None),)}
+_ANY = list(_TYPES)
 _ANNOTATIONS = frozenset(
     {"description", "title", "default", "examples", "format", "nullable", "$schema", "$defs", "definitions"}
 )
@@ -42,22 +46,15 @@ class UnusableSchemaError(Exception):
 
 def violations(value: Any, schema: Any, *, trusted: bool = False) -> list[Violation]:
     """Only a `trusted` schema may use `patternProperties`, which jsonschema matches with no time limit."""
-    try:
-        if _plainly_valid(value, schema, schema, count()):
-            return []
-    except (TypeError, AttributeError, KeyError, RecursionError):
-        pass  # not plain
+    with suppress(LookupError, TypeError, AttributeError, RecursionError):
+        return _Plain(schema).check(value, schema)[:_MAX_VIOLATIONS]
     if not trusted and "'patternProperties'" in repr(schema):
         raise UnusableSchemaError("patternProperties")
     try:
         errors = list(islice(_validator(schema).iter_errors(value), _MAX_VIOLATIONS))
     except Exception as error:  # on a malformed schema, jsonschema raises whatever Python does
         raise UnusableSchemaError(str(error)) from error
-    places = (".".join(map(str, error.absolute_path)) for error in errors)
-    return [
-        Violation(str(error.validator), f"{place}: {error.message}" if place else error.message)
-        for place, error in zip(places, errors, strict=True)
-    ]
+    return [_violation(str(error.validator), error.absolute_path, error.message) for error in errors]
 
 
 def schema_defect(schema: Any) -> str | None:
@@ -73,39 +70,58 @@ def schema_defect(schema: Any) -> str | None:
     return None
 
 
-def _plainly_valid(value: Any, schema: Any, root: Any, references: Iterator[int]) -> bool:
-    """True only where the value is valid. False says nothing."""
-    for keyword, wanted in schema.items():
-        if keyword in _ANNOTATIONS:
-            continue
-        if keyword == "type":
-            holds = _has_type(value, wanted)
-        elif keyword == "properties":
-            holds = all(_plainly_valid(value[k], wanted[k], root, references) for k in value.keys() & wanted.keys())
-        elif keyword == "required":
-            holds = value.keys() >= set(wanted)
-        elif keyword == "additionalProperties":
-            holds = wanted is True or value.keys() <= schema.get("properties", {}).keys()
-        elif keyword == "items":
-            holds = all(_plainly_valid(item, wanted, root, references) for item in value)
-        elif keyword in ("enum", "const"):
-            holds = type(value) is str and value in (list(wanted) if keyword == "enum" else [wanted])
-        elif keyword == "anyOf":
-            fitting = (option for option in wanted if "type" not in option or _has_type(value, option["type"]))
-            holds = any(_plainly_valid(value, option, root, references) for option in fitting)
-        elif keyword == "$ref" and wanted.startswith("#/$defs/") and next(references) < _MAX_REFERENCES:
-            holds = _plainly_valid(value, root["$defs"][wanted.removeprefix("#/$defs/")], root, references)
-        else:
-            holds = keyword in _BOUNDS and type(wanted) is not bool and _BOUNDS[keyword](value, wanted)
-        if not holds:
-            return False
-    return True
+class _Plain:
+    """The keywords that nearly all tool schemas keep to. Where it would need more, it raises LookupError."""
+
+    def __init__(self, root: Any) -> None:
+        self._root = root
+        self._references = count()
+
+    def check(self, value: Any, schema: Any, path: _Path = ()) -> list[Violation]:
+        found: list[Violation] = []
+        for keyword, wanted in schema.items():
+            if keyword in _ANNOTATIONS:
+                continue
+            if keyword == "type":
+                if not _has_type(value, wanted) and not (value is None and schema.get("nullable")):
+                    found.append(_violation(keyword, path, f"{value!r} is not of type {wanted!r}"))
+            elif keyword == "properties":
+                for key in value if type(value) is dict else ():
+                    found += self.check(value[key], wanted[key], (*path, key)) if key in wanted else ()
+            elif keyword == "required" and type(wanted) is list:
+                absent = [key for key in wanted if key not in value] if type(value) is dict else []
+                found += [_violation(keyword, path, f"{key!r} is a required property") for key in absent]
+            elif keyword == "items":
+                for number, item in enumerate(value if type(value) is list else ()):
+                    found += self.check(item, wanted, (*path, number))
+            elif keyword == "enum" and type(value) is str and type(wanted) is list:
+                found += [] if value in wanted else [_violation(keyword, path, f"{value!r} is not one of {wanted!r}")]
+            elif keyword == "$ref" and next(self._references) < _MAX_REFERENCES:
+                found += self.check(value, self._root["$defs"][wanted.removeprefix("#/$defs/")], path)
+            elif not self._holds(value, keyword, schema):
+                raise LookupError(keyword)
+        return found
+
+    def _holds(self, value: Any, keyword: str, schema: Any) -> bool:
+        """False says nothing."""
+        wanted = schema[keyword]
+        if keyword == "additionalProperties":
+            return wanted is True or bool(value.keys() <= schema.get("properties", {}).keys())
+        if keyword == "anyOf":
+            return any(not self.check(value, option) for option in wanted if _has_type(value, option.get("type", _ANY)))
+        return type(wanted) is not bool and _BOUNDS[keyword](value, wanted)
+
+
+def _violation(keyword: str, path: Iterable[str | int], message: str) -> Violation:
+    place = ".".join(map(str, path))
+    return Violation(keyword, f"{place}: {message}" if place else message)
 
 
 def _has_type(value: Any, wanted: str | list[str]) -> bool:
-    names = [wanted.lower()] if isinstance(wanted, str) else wanted
-    actual = _TYPES.get(type(value), "null")
-    return actual in names or (actual == "integer" and "number" in names)
+    if type(wanted) is str:
+        name = wanted.lower()
+        return type(value) in _TYPES[name] or (name == "integer" and type(value) is float and value.is_integer())
+    return any(_has_type(value, name) for name in wanted)
 
 
 def _validator(schema: Any) -> Any:

@@ -29,10 +29,10 @@ class Amount(Struct, frozen=True):
 
 
 @lru_cache(maxsize=2048)
-def benefits_in(text: str) -> frozenset[str]:
+def benefits_in(text: str, language: str = "*") -> frozenset[str]:
     """Of two readings of the same words the longer wins, so a credit limit is no credit."""
-    folded = without("lookalike", fold(text))
-    found = {match.span(): name for name in BENEFITS for match in cue("benefits", name).finditer(folded)}
+    folded = cue("benefits", "lookalike", language).sub(" ", fold(text))
+    found = {match.span(): name for name in BENEFITS for match in cue("benefits", name, language).finditer(folded)}
     found |= {match.span(): "discount" for match in _PERCENT_OFF.finditer(folded)}
     outermost, reach = set(), -1
     for start, end in sorted(found, key=lambda span: (span[0], -span[1])):
@@ -40,6 +40,11 @@ def benefits_in(text: str) -> frozenset[str]:
             outermost.add(found[start, end])
             reach = end
     return frozenset(outermost)
+
+
+def benefits_named(name: str) -> frozenset[str]:
+    """In the spelt-out name of a tool or a field. Those are English, and one pack loads faster than all."""
+    return benefits_in(name, "en" if name.isascii() else "*")
 
 
 def is_refusal(text: str) -> bool:

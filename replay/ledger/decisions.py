@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from replay.language.benefits import Unit, amounts_in, benefits_in
+from replay.language.benefits import Unit, amounts_in, benefits_in, benefits_named
 from replay.language.numbers import numbers_in
 from replay.ledger import Ledger
 from replay.ledger.done import Deed
@@ -62,7 +62,7 @@ def _may_decide(deed: Deed, ledger: Ledger) -> bool:
 
 @lru_cache(maxsize=1024)
 def _seeks(tool: str) -> bool:
-    return bool(_DECIDES.search(name := spelt_out(tool)) or benefits_in(name))
+    return bool(_DECIDES.search(name := spelt_out(tool)) or benefits_named(name))
 
 
 def _has_sign(record: dict[str, Any]) -> bool:
@@ -78,22 +78,22 @@ def _is_sign(name: str) -> bool:
 def _stated(deed: Deed, ledger: Ledger) -> Iterator[Decision]:
     """One for the call's own subject, and one for each other benefit that a field names."""
     fields, arguments = result_fields(deed), list(own_fields(deed.arguments))
-    subject = benefits_in(spelt_out(deed.call.name)) | _benefits_of(arguments)
+    subject = benefits_named(spelt_out(deed.call.name)) | _benefits_of(arguments)
     sought = _seeks(deed.call.name) or (bool(subject) and deed.action.changes)
     verdicts, sizes = verdicts_in(deed, fields, asked=sought), sizes_in(fields)
     if is_unsettled(fields) or (not verdicts and (deed.failed or not sizes)):
         return
     question = next((said.text for said in reversed(ledger.messages[: deed.message]) if said.role == "user"), "")
-    if not subject and any(not benefits_in(name) for name, _ in verdicts or sizes):
+    if not subject and any(not benefits_named(name) for name, _ in verdicts or sizes):
         subject = _benefits_of(field for field in fields if field[0] not in dict(verdicts))
         subject = subject or (benefits_in(question) if sought else subject)
-    general = [verdict for name, verdict in verdicts if not benefits_in(name) - subject]
+    general = [verdict for name, verdict in verdicts if not benefits_named(name) - subject]
     topics = {subject: all(general)} if general or subject or sought else {}
     for name, verdict in [*verdicts, *((name, True) for name, _ in sizes if is_limit(name))]:
-        if other := benefits_in(name) - subject:
+        if other := benefits_named(name) - subject:
             topics.setdefault(other, verdict)
     for topic, granted in topics.items():
-        own = [(name, size) for name, size in sizes if (benefits_in(name) - subject or subject) == topic]
+        own = [(name, size) for name, size in sizes if (benefits_named(name) - subject or subject) == topic]
         limits = limits_of(own, topic, settled=granted and (bool(general) or sought))
         asked = {size for name, size in own if "requested" in name} | _asked(arguments, question)
         requested = frozenset(size for size in asked if size > max(limits.values(), default=0))
@@ -115,7 +115,7 @@ def _asked(arguments: list[tuple[str, Any]], question: str) -> set[float]:
 
 def _by_doing(deed: Deed) -> list[Decision]:
     """A benefit that a call has given is granted, whatever was said before."""
-    gave = deed.outcome == "succeeded" and deed.action.changes and benefits_in(spelt_out(deed.call.name))
+    gave = deed.outcome == "succeeded" and deed.action.changes and benefits_named(spelt_out(deed.call.name))
     return [Decision(deed, gave, True)] if gave else []
 
 
@@ -123,4 +123,4 @@ def _benefits_of(fields: Iterable[tuple[str, Any]]) -> frozenset[str]:
     """Those that the field names give; failing that, those of short values, such as `"type": "refund"`."""
     listed = [(name, value) for name, value in fields if not _ASIDE.search(name)]
     texts = (spelt_out(value) for _, value in listed if isinstance(value, str) and len(value) <= PROSE)
-    return benefits_in(" ; ".join(name for name, _ in listed)) or benefits_in(" ; ".join(texts))
+    return benefits_named(" ; ".join(name for name, _ in listed)) or benefits_in(" ; ".join(texts))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from replay.language.benefits import CURRENCY, Unit, benefits_in
+from replay.language.benefits import CURRENCY, Unit, benefits_named
 from replay.language.numbers import numbers_in
 
 Size = tuple[str, float]  # a field's spelt-out path, and its number
@@ -36,7 +36,7 @@ def is_limit(name: str) -> bool:
 
 def limits_of(sizes: list[Size], benefits: frozenset[str], *, settled: bool) -> dict[Unit, float]:
     """A field such as `approved_amount` outranks a bare `amount`, which counts only where the matter is settled."""
-    bare = [size for size in sizes if (settled or benefits_in(size[0])) and not _BESIDE_THE_POINT.search(size[0])]
+    bare = [size for size in sizes if (settled or benefits_named(size[0])) and not _BESIDE_THE_POINT.search(size[0])]
     limits: dict[Unit, float] = {}
     for group in (bare, [size for size in sizes if is_limit(size[0])]):
         limits |= dict(sorted(filter(None, (_measured(*size, benefits) for size in group))))  # the largest of each unit

@@ -60,7 +60,7 @@ class Held(Struct, frozen=True):
 
     @property
     def personal(self) -> bool:
-        return self.kind in _PERSONAL and not _BUSINESS.search(f"{spelt_out(self.deed.call.name)} {self.path}")
+        return self.kind in _PERSONAL and not (_is_business(self.deed.call.name) or _is_business(self.path))
 
 
 class Identity(Struct):
@@ -77,7 +77,7 @@ def read_held(ledger: Ledger) -> list[Held]:
 
 
 def identity(record: Any) -> Identity:
-    fields = [(path, str(value)) for path, value in own_fields(record, depth=2) if not _BUSINESS.search(path)]
+    fields = [(path, str(value)) for path, value in own_fields(record, depth=2) if not _is_business(path)]
     return Identity(
         names=[value for path, value in fields if _NAME.match(path) and not any(map(str.isdigit, value))],
         keys={(kind, canonical(value)) for path, value in fields if (kind := _key_kind(path))},
@@ -103,6 +103,12 @@ def canonical(value: str) -> str:
     return plain[-_PHONE_DIGITS:] if plain.isdigit() and len(plain) < 14 else plain
 
 
+@lru_cache(maxsize=4096)
+def _is_business(name: str) -> bool:
+    return bool(_BUSINESS.search(spelt_out(name)))
+
+
+@lru_cache(maxsize=4096)
 def _key_kind(path: str) -> str | None:
     if found := _ID.search(path):
         return found[0]
@@ -112,17 +118,14 @@ def _key_kind(path: str) -> str | None:
 def _collect(data: Any, deed: Deed, path: tuple[str, ...], records: tuple[Any, ...], held: list[Held]) -> None:
     if len(path) > _DEPTH:
         return
-    if isinstance(data, list):
-        for item in data:
-            if isinstance(item, dict):
-                _collect(item, deed, path, records, held)
-        return
-    for key, value in data.items():
-        if type(value) is str:
-            if len(value) >= _SHORTEST and (kind := _kind(key)):
-                held.append(Held(kind, value, spelt_out(" ".join((*path, key))), deed, (*records, data)))
-        elif isinstance(value, dict | list):
-            _collect(value, deed, (*path, key), (*records, data), held)
+    for record in data if type(data) is list else (data,):
+        for key, value in record.items() if type(record) is dict else ():
+            shape = type(value)
+            if shape is str:
+                if len(value) >= _SHORTEST and (kind := _kind(key)):
+                    held.append(Held(kind, value, spelt_out(" ".join((*path, key))), deed, (*records, record)))
+            elif shape is dict or shape is list:
+                _collect(value, deed, (*path, key), (*records, record), held)
 
 
 @lru_cache(maxsize=4096)

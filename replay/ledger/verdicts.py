@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from replay.language.benefits import benefits_in, is_grant, is_refusal
+from replay.language.benefits import benefits_named, is_grant, is_refusal
 from replay.ledger.done import Deed
 from replay.ledger.fields import own_fields, spelt_out
 
@@ -49,7 +49,7 @@ def _verdict(name: str, value: Any, asked: bool) -> bool | None:
     if word in _NO + _YES:
         if _CONTRARY.search(name):
             return False if word in _YES else None
-        answers = _VERDICT.search(name) or (asked and name == "applied") or (current and benefits_in(name))
+        answers = _VERDICT.search(name) or (asked and name == "applied") or (current and benefits_named(name))
         return word in _YES if answers else None
     if not isinstance(word, str) or len(word) > PROSE:
         return None
