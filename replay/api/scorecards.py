@@ -9,12 +9,13 @@ from replay.api.checks import CheckOptions
 from replay.api.runs import load_report, recheck
 from replay.compare.agreement import Review, agreements
 from replay.compare.runs import RunReport
-from replay.compare.scorecard import Scorecard, score
+from replay.compare.scorecard import JudgeBill, Scorecard, score
 from replay.contract.sections import quality
 from replay.errors import ReplayError
 from replay.store import Store
 from replay.store.conversations import load_conversation
 from replay.store.findings import findings_of
+from replay.store.judgements import judge_cost, load_judgements
 from replay.store.labels import Label, Place, load_labels
 from replay.store.runs import run_names
 
@@ -41,16 +42,23 @@ def scorecard(
     card = score(reports, terms if threshold is None else replace(terms, threshold=threshold))
     for run, report in zip(card.runs, reports, strict=True):
         run.agreement = agreements(_run_reviews(store, report))
+        if bill := judge_cost(store, run.name):
+            run.judge = JudgeBill(bill.model, bill.requests, bill.cost)
     card.recording_agreement = agreements(_recording_reviews(store, [rule.name for rule in checker.rules]))
     return card
 
 
 def _run_reviews(store: Store, report: RunReport) -> Iterator[Review]:
-    labels = _by_place(load_labels(store, report.run.name))
+    name = report.run.name
+    labels = _by_place(load_labels(store, name))
+    judged: dict[Place, dict[str, bool]] = defaultdict(dict)
+    for one in load_judgements(store, name):
+        if one.verdict in ("fine", "fault"):
+            judged[Place(one.conversation, name, one.turn, one.repeat)][one.rule] = one.verdict == "fault"
     for turn in report.turns:
-        if own := labels.get(Place(turn.conversation, report.run.name, turn.turn, turn.repeat)):
+        if own := labels.get(place := Place(turn.conversation, name, turn.turn, turn.repeat)):
             found = {rule: counted.findings > 0 for rule, counted in turn.candidate.rules.items()}
-            yield Review(found, _truth(own))
+            yield Review(found | judged[place], _truth(own))
 
 
 def _recording_reviews(store: Store, rules: list[str]) -> Iterator[Review]:

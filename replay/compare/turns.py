@@ -1,7 +1,6 @@
 """The difference between two answers to one turn."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,7 +11,7 @@ from replay.compare.surplus import surplus
 from replay.engine.results import Answer, Injection, ReplayedTurn, Substitute
 from replay.findings import Finding, Verdict, decide
 
-__all__ = ["STATUSES", "RunDiff", "Status", "TurnDiff", "diff_turn", "summarise", "tally"]
+__all__ = ["STATUSES", "RunDiff", "Status", "TurnDiff", "diff_turn", "tally"]
 
 
 class TurnDiff(Struct):
@@ -67,11 +66,6 @@ def diff_turn(turn: ReplayedTurn, baseline: Answer) -> TurnDiff:
         injection=turn.injection,
         left=turn.left,
     )
-
-
-def summarise(baseline: str, candidate: str, diffs: Iterable[TurnDiff], missing: int) -> RunDiff:
-    turns = sorted(diffs, key=lambda diff: STATUSES.index(diff.status))
-    return tally(baseline, candidate, Counter(diff.status for diff in turns), missing, turns)
 
 
 def tally(baseline: str, candidate: str, counts: Mapping[Status, int], missing: int, shown: list[TurnDiff]) -> RunDiff:

@@ -51,4 +51,5 @@ def _prefix(provider: str) -> str:
 
 
 def _variables(provider: str, kind: re.Pattern[str]) -> list[str]:
-    return sorted(name for name in os.environ if name.startswith(_prefix(provider)) and kind.search(name))
+    prefix = _prefix(provider)
+    return sorted(name for name in os.environ if name.startswith(prefix) and kind.search(name) and os.environ[name])

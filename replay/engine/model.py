@@ -31,7 +31,7 @@ class Model:
 
     @cached_property
     def identity(self) -> dict[str, Any]:
-        provider = self.name.partition("/")[0] if "/" in self.name else ""
+        provider = _provider_in(self.name)
         credentials.load_env_file(provider, address_given=bool(self.api_base))
         endpoint = [self.api_base.rstrip("/")] if self.api_base else credentials.addresses(provider)
         return {"model": self.name, "endpoint": endpoint, "parameters": sorted(self.parameters.items())}
@@ -99,6 +99,13 @@ class Model:
             return RequestError(cause + credentials.without_secrets(where), transient=True, general=True)
         headers = getattr(error, "litellm_response_headers", None) or {}
         return RequestError.from_status(cause, getattr(error, "status_code", None) or 400, headers)
+
+
+def _provider_in(name: str) -> str:
+    """As far as the name tells, since a run from the cache does not load litellm."""
+    if "/" in name:
+        return name.partition("/")[0]
+    return "openai" if re.match(r"gpt|o\d", name) else "anthropic" if name.startswith("claude") else ""
 
 
 @cache

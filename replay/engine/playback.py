@@ -62,7 +62,8 @@ class Playback:
         name = matcher.recorded_name(call.name)
         changes = self._tape.toolbox.action(name, call.parsed_arguments()).changes
         takes = self._tape.by_tool.get(name, [])
-        matches = {take: match for take in takes if (match := matcher.match(call, take.deed.call, changes=changes))}
+        near = (take for take in takes if take.state == len(self._made) or take.deed.message in self._turn)
+        matches = {take: match for take in near if (match := matcher.match(call, take.deed.call, changes=changes))}
         playable = [take for take in matches if self._playable(take)]
         take = min(playable, key=lambda take: (matches[take] == "loose", *self._distance(take)), default=None)
         if changes and (injected := self._injected(name, take)):
@@ -124,9 +125,12 @@ class Playback:
             return Message("tool", UNAVAILABLE, call_id=call.id, mark="error")
         self._strayed |= changes
         arguments = call.parsed_arguments()
-        filled = _filled(stub, arguments if isinstance(arguments, dict) else {})
-        text = filled if isinstance(filled, str) else json.dumps(filled, ensure_ascii=False, default=str)
-        return Message("tool", text, call_id=call.id)
+        return Message("tool", stub_text(stub, arguments if isinstance(arguments, dict) else {}), call_id=call.id)
+
+
+def stub_text(stub: Any, arguments: dict[str, Any]) -> str:
+    filled = _filled(stub, arguments)
+    return filled if isinstance(filled, str) else json.dumps(filled, ensure_ascii=False, default=str)
 
 
 def _bears_on(change: Take, lookup: Take) -> bool:

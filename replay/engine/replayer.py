@@ -19,6 +19,7 @@ from replay.engine.playback import Playback, Tape
 from replay.engine.results import Answer, ReplayedTurn, tags_of
 from replay.engine.settings import RunSettings, Scene
 from replay.engine.usage import Budget
+from replay.engine.workers import work_through
 from replay.importers.openai_chat import read_message, write_message
 
 __all__ = ["Replayer", "RunSettings"]
@@ -54,20 +55,13 @@ class Replayer:
     async def replay(self, conversations: Iterable[Conversation], done: Callable[[ReplayedTurn], None]) -> None:
         """Hand each turn to `done` once it is judged."""
         client = Client(self.candidate, self.cache, self.settings.cache, self.budget, self.settings.retries)
-        jobs = self._jobs(conversations)
 
-        async def work() -> None:
-            for job in jobs:
-                for turn in await self._replay_chain(client, *job):
-                    done(turn)
-                await asyncio.sleep(0)  # cached replies never wait, and an interrupt must get through
+        async def do(job: tuple[_Stage, list[Scene], int]) -> None:
+            for turn in await self._replay_chain(client, *job):
+                done(turn)
 
-        try:
-            async with client, asyncio.TaskGroup() as workers:
-                for _ in range(self.settings.concurrency):
-                    workers.create_task(work())
-        except ExceptionGroup as failures:
-            raise failures.exceptions[0] from None
+        async with client:
+            await work_through(self._jobs(conversations), do, self.settings.concurrency)
 
     def _jobs(self, conversations: Iterable[Conversation]) -> Iterator[tuple[_Stage, list[Scene], int]]:
         for conversation in conversations:
