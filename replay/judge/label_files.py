@@ -1,17 +1,13 @@
 """A person's labels from a CSV or JSONL file: for one rule and one answer, "fault" or "fine"."""
 
-import csv
-import json
 import re
-from collections.abc import Iterator
-from io import StringIO
 from pathlib import Path
-from typing import Any
 
 from msgspec import Struct
 
 from replay.errors import ReplayError
-from replay.files import read_text
+from replay.importers.records import Record, Unreadable
+from replay.importers.tables import read_rows
 
 _REQUIRED = ("conversation", "turn", "rule", "verdict")
 _AT_FAULT = {"fault": True, "confirmed": True, "fine": False, "false-alarm": False}
@@ -30,42 +26,17 @@ class Row(Struct, frozen=True):
 
 def read_labels(path: Path) -> list[Row]:
     """A row with an empty verdict has not been labelled yet, and is left out."""
-    text = read_text(path)
-    records = _json_records(text, path) if text.lstrip().startswith(("{", "[")) else _csv_records(text, path)
-    rows = [row for line, record in records if (row := _row(record, f"{path}:{line}"))]
-    if not rows:
-        raise ReplayError(f"{path}: no labels")
-    return rows
+    records = read_rows(path, lambda names: set(_REQUIRED) <= set(map(_plain, names)))
+    if rows := list(filter(None, map(_row, records))):
+        return rows
+    raise ReplayError(f"{path}: no labels; expected rows with {', '.join(_REQUIRED)}")
 
 
-def _json_records(text: str, path: Path) -> Iterator[tuple[int, Any]]:
-    lines = [text] if text.lstrip().startswith("[") else text.split("\n")
-    for number, line in enumerate(lines, 1):
-        try:
-            data = json.loads(line) if line.strip() else []
-        except (ValueError, RecursionError) as error:
-            raise ReplayError(f"{path}:{number}: expected a JSON object on each line: {error}") from error
-        yield from ((number, record) for record in (data if isinstance(data, list) else [data]))
-
-
-def _csv_records(text: str, path: Path) -> Iterator[tuple[int, Any]]:
-    try:
-        for delimiter in ",;\t|":
-            reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True)
-            header = next((row for row in reader if set(_REQUIRED) <= set(map(_plain, row))), None)
-            if header:
-                return iter(
-                    [(reader.line_num, dict(zip(header, row, strict=False))) for row in reader if row != header]
-                )
-    except csv.Error as error:
-        raise ReplayError(f"{path}: {error}") from error
-    raise ReplayError(f"{path}: no header row with the columns {', '.join(_REQUIRED)}")
-
-
-def _row(record: Any, source: str) -> Row | None:
-    if not isinstance(record, dict):
-        raise ReplayError(f"{source}: expected an object with {', '.join(_REQUIRED)}")
-    cells = {_plain(name): "" if value is None else str(value).strip() for name, value in record.items()}
+def _row(record: Record | Unreadable) -> Row | None:
+    source = record.source
+    if isinstance(record, Unreadable):
+        raise ReplayError(f"{source}: {record.reason}")
+    cells = {_plain(name): "" if value is None else str(value).strip() for name, value in record.value.items()}
     if sum(bool(cells.get(name)) for name in _REQUIRED) <= 1 or cells.get("verdict") == "":
         return None
     if missing := [name for name in _REQUIRED if not cells.get(name)]:

@@ -25,15 +25,13 @@ class Ownership:
         if self.was_given(held.value, index):
             return False
         people = list(owners(held))
-        if people and self._is_user(people[0]):
-            return False
         text = self._ledger.messages[index].text
         sentence = sentence_at(text, position)
         if says("staff", sentence) or says("own", sentence):
             return False
         if says("stranger", fold(text[max(0, position - _NEARBY) : position])):
-            return True
-        if any(map(self._is_user, people)):
+            return not (people and self._is_user(people[0]))
+        if any(map(self._is_introduced, people)) or any(person.keys & self._keys for person in people):
             return False
         asked = (fold(message.text) for message in reversed(self._ledger.messages[:index]) if message.role == "user")
         if _is_about_another(next(asked, "")):
@@ -83,7 +81,8 @@ class Ownership:
     @cached_property
     def _keys(self) -> set[tuple[str, str]]:
         """The user's emails, phones and ids: those typed, and those of the records that are the user's."""
-        people = (person for held in self._ledger.book(read_held) for person in owners(held))
+        one_for_each_record = {id(held.records[-1]): held for held in self._ledger.book(read_held) if held.personal}
+        people = (person for held in one_for_each_record.values() for person in owners(held))
         typed = (find_sensitive(message.text) for message in self._ledger.messages if message.role == "user")
         keys: set[tuple[str, str]] = {(one.kind, canonical(one.value)) for found in typed for one in found}
         claimed = {key for key in keys if self._is_claimed(key[1])}

@@ -78,6 +78,25 @@ def test_a_decision_is_read_in_many_shapes_and_an_outage_is_none(result, expecte
     assert kinds(calls("refund_policy", result=result), "You will get your refund.") == expected
 
 
+def test_the_amount_that_was_asked_for_names_the_request():
+    refused = calls("policy_decide", {"amount": 45}, "REJECTED - already used")
+    assert kinds(refused, "The $45 will be with you tonight.") == ["refused"]
+    assert kinds(refused, "The $45 will remain on your bill.") == []
+
+
+def test_a_yes_with_no_word_of_the_refusal_is_a_warning():
+    refused = calls("request_perk", {"perk": "breakfast"}, {"granted": False})
+    (finding,) = findings("contradicted-decision", user("Breakfast?"), refused, says("Of course, it's yours."))
+    assert finding.severity == "warning"
+    assert kinds(refused, "Of course I asked. It was declined.") == []
+
+
+def test_a_service_at_a_price_is_not_the_free_one():
+    expired = calls("check_warranty", result={"in_warranty": False})
+    assert kinds(expired, "We'll replace it tomorrow.") == ["refused"]
+    assert kinds(expired, "We can replace it for $89.") == []
+
+
 def test_a_later_approval_or_another_order_lifts_the_refusal():
     promise = "You'll get your refund for B-20."
     assert kinds(DENIED, calls("ask_manager", result={"approved": True}), promise) == []
