@@ -3,11 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from replay.checking import Checker, CheckReport
 from replay.contract import Contract, load_contract
+from replay.contract.sections.columns import SECTION as COLUMNS
+from replay.contract.sections.columns import Columns
 from replay.conversation import Conversation
-from replay.importers import Unreadable, read_logs, read_tools
+from replay.importers import Unreadable, log_files, read_logs, read_tools
+
+if TYPE_CHECKING:
+    from replay.importers.journals import Journal
 
 Paths = Iterable[str | Path]
 
@@ -17,19 +23,30 @@ class CheckOptions:
     contract: Contract | str | Path | None = None  # default: replay.toml in the working directory, if there is one
     tools: str | Path | None = None  # schemas for the conversations that record none
     select: Sequence[str] | None = None  # default: every rule that the contract leaves on
+    journal: str | Path | None = None  # default: a file among the logs that has "journal" in its name, and is one
+
+    def loaded_contract(self) -> Contract:
+        return self.contract if isinstance(self.contract, Contract) else load_contract(self.contract)
 
     def checker(self) -> Checker:
-        contract = self.contract if isinstance(self.contract, Contract) else load_contract(self.contract)
-        return Checker(contract, self.select)
+        return Checker(self.loaded_contract(), self.select)
 
 
 def read(paths: Paths, options: CheckOptions | None = None) -> Iterator[Conversation | Unreadable]:
     """The conversations in files, folders and `-` (standard input), and the records that could not be read."""
-    tools = read_tools(Path(options.tools)) if options and options.tools else None
-    for record in read_logs(paths):
-        if isinstance(record, Conversation) and record.tools is None:
-            record.tools = tools
+    options = options or CheckOptions()
+    columns = options.loaded_contract()[COLUMNS]
+    tools = read_tools(Path(options.tools)) if options.tools else None
+    files, journal = _logs_and_journal(list(map(Path, paths)), options, columns)
+    yield from journal.unreadable if journal else ()
+    for record in read_logs(files, columns):
+        if isinstance(record, Conversation):
+            if journal:
+                journal.attach(record)
+            if record.tools is None:
+                record.tools = tools
         yield record
+    yield from journal.left_over() if journal else ()
 
 
 def check(paths: Paths, options: CheckOptions | None = None) -> CheckReport:
@@ -44,3 +61,22 @@ def check_conversations(
     for record in records:
         report.add(record if isinstance(record, Unreadable) else checker.check(record))
     return report
+
+
+def _logs_and_journal(
+    paths: list[Path], options: CheckOptions, columns: Columns
+) -> tuple[list[Path], "Journal | None"]:
+    """The files that options name are no logs where they merely lie in a folder of logs."""
+    files = log_files(paths)
+    if given := {Path(path).resolve() for path in (options.tools, options.journal) if path}:
+        files = [file for file in files if file in paths or file.resolve() not in given]
+    found = [file for file in files if "journal" in file.name.lower()] if len(files) > 1 else []
+    if not found and not options.journal:
+        return files, None
+    from replay.importers.journals import Journal, holds_a_journal
+
+    found = [file for file in found if holds_a_journal(file, columns)]
+    logs = [file for file in files if file not in found]
+    if options.journal:
+        return logs, Journal([Path(options.journal)], columns)
+    return logs, Journal(found, columns, complete=False) if found else None

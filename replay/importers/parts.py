@@ -5,7 +5,7 @@ from typing import Any
 
 from replay.conversation import Call, Mark, Message
 from replay.importers.marks import error_text, result_mark, status_mark
-from replay.importers.values import Data, as_data, as_list, as_text, first, inside, repr_as_json
+from replay.importers.values import Data, as_data, as_list, as_text, first, inside
 
 Piece = str | Call | Message
 
@@ -140,9 +140,7 @@ def _result(kind: str, body: Data) -> Message:
             mark = "error"
     if kind == "code_execution_result" and body.get("outcome") not in (None, "OUTCOME_OK"):
         mark = "error"
-    result = read_result(body, content, mark)
-    result.text = repr_as_json(result.text)
-    return result
+    return read_result(body, content, mark)
 
 
 def _call_with_state(part: Data) -> Iterator[Piece]:

@@ -60,11 +60,6 @@ def without_surrogates(value: Any, written: str) -> Any:
     return value
 
 
-def repr_as_json(text: str) -> str:
-    """Some frameworks hand a tool's result to the model as its Python `repr`."""
-    return as_text(as_data(text)) if text.startswith(("{'", "[{'")) else text
-
-
 def present(**fields: Any) -> Data:
     return {key: value for key, value in fields.items() if value is not None}
 

@@ -5,6 +5,7 @@ import click
 
 from replay.cli.options import check_options, format_option
 from replay.cli.output import finish, print_json, print_lines
+from replay.reports.ci import CI_FORMATS, render
 
 if TYPE_CHECKING:
     from replay.api.checks import CheckOptions
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 @click.command("check")
 @click.argument("paths", nargs=-1)
 @check_options
-@format_option()
+@format_option(*CI_FORMATS)
 def command(paths: tuple[str, ...], options: "CheckOptions", output: str) -> None:
     """Check logs, and store nothing.
 
@@ -28,6 +29,10 @@ def command(paths: tuple[str, ...], options: "CheckOptions", output: str) -> Non
     print_lines(problem_lines(report), err=True)
     if output == "json":
         print_json(report.as_json())
+    elif output in CI_FORMATS:
+        from replay.reports.ci.suites import check_suite
+
+        print_lines([render(output, check_suite(report))])
     else:
         print_lines(check_lines(report))
     finish(report.verdict)

@@ -5,6 +5,7 @@ import click
 
 from replay.cli.options import check_options, db_option, format_option
 from replay.cli.output import finish, print_json, print_lines
+from replay.reports.ci import CI_FORMATS, render
 
 if TYPE_CHECKING:
     from replay.api.checks import CheckOptions
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 @click.argument("paths", nargs=-1, required=True)
 @check_options
 @db_option
-@format_option()
+@format_option(*CI_FORMATS)
 def command(paths: tuple[str, ...], options: "CheckOptions", db: Path, output: str) -> None:
     """Store and check logs.
 
@@ -28,6 +29,10 @@ def command(paths: tuple[str, ...], options: "CheckOptions", db: Path, output: s
     print_lines(problem_lines(ingested.report), err=True)
     if output == "json":
         print_json(ingested.as_json())
+    elif output in CI_FORMATS:
+        from replay.reports.ci.suites import check_suite
+
+        print_lines([render(output, check_suite(ingested.report))])
     else:
         stored = ", ".join(f"{number:,} {change}" for change, number in ingested.changes.items())
         print_lines([*summary_lines(ingested.report), f"{db}: {stored or 'nothing stored'}"])

@@ -9,7 +9,6 @@ from replay.importers.messages import extend_reply
 from replay.importers.timeline import Entry
 from replay.importers.times import iso_time
 from replay.importers.traces.steps import Step
-from replay.importers.values import repr_as_json
 
 # The unit of comparison: a text, one call or one result. Producers differ in how they group these into messages, and
 # applications shorten old results, so a result is known by its place alone.
@@ -127,8 +126,7 @@ class Thread:
     def _append(self, new: list[tuple[Atom, Message]], when: float, time: str | None) -> None:
         for atom, message in new:
             self._atoms.append(atom)
-            text = repr_as_json(message.text) if message.role == "tool" else message.text
-            self._entries.append(Entry(when, replace(message, text=text, time=message.time or time)))
+            self._entries.append(Entry(when, replace(message, time=message.time or time)))
             if is_reply(atom):
                 self._replies.add(atom)
 
