@@ -47,7 +47,9 @@ def check(ledger: Ledger) -> Iterator[Observation]:
             faults = [*lacking, *_repeats(deed, pairing)]
         else:
             faults = [*_differences(deed, run), *_repeats(deed, pairing)]
-        yield from faults or [Sound(deed.message)]
+        yield from faults
+        if not faults:
+            yield Sound(deed.message)
 
 
 def _missing_entry(deed: Deed) -> Iterator[Fault]:
