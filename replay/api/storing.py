@@ -30,6 +30,7 @@ __all__ = [
     "ingest",
     "ingest_conversations",
     "list_conversations",
+    "list_unreadable",
     "load_conversation",
     "load_finding",
 ]
@@ -78,3 +79,9 @@ def ingest_conversations(
 def export(store: Store) -> Iterator[dict[str, Any]]:
     """Every stored conversation in OpenAI Chat shape, under the id that its log gave it."""
     return (openai_chat.write(conversation) for _, conversation in all_conversations(store))
+
+
+def list_unreadable(store: Store, limit: int = -1) -> list[dict[str, str]]:
+    """The records that could not be read, the last ingested first, each with its source, reason and text."""
+    rows = store.db.execute("SELECT source, reason, raw FROM unreadable ORDER BY rowid DESC LIMIT ?", [limit])
+    return [{"source": source, "reason": reason, "raw": raw.decode(errors="replace")} for source, reason, raw in rows]

@@ -119,7 +119,7 @@ def _call(kind: str, body: Data) -> Iterator[Piece]:
     call = read_call(body, "" if generic else kind.removesuffix("_call").replace("executable_code", "code_execution"))
     yield call
     hosted = not generic and "tool_" not in kind and body.get("status") and not first(body, "call_id")
-    if hosted or first(body, "result", "output") is not None or (kind == "mcp_call" and body.get("error")):
+    if hosted or first(body, "result", "output") is not None or (body.get("error") and kind != "invalid_tool_call"):
         # The provider ran the tool, and the one item is both call and result.
         content = "[image]" if kind == "image_generation_call" else first(body, *_RESULT)
         result = read_result(body, content)

@@ -1,0 +1,107 @@
+import json
+import sqlite3
+from pathlib import Path
+
+import pytest
+
+from tests.support.logs import SAMPLE, calls, log, says, user, write_jsonl
+
+TO = {"to": "ann@example.com"}
+SENT = log(user("Email it to ann@example.com"), calls("send_email", TO), says("I've sent the email."))
+RAN = {"conversation_id": "chat", "call_id": "c1", "tool": "send_email", "arguments": TO, "status": "ok"}
+FAILED = RAN | {"status": "error", "error": "mailbox is full"}
+
+
+@pytest.fixture
+def kinds(cli):
+    def found(record, *entries, journal=None, rules="journal-mismatch"):
+        journal = journal or write_jsonl("ran.jsonl", *entries)
+        result = cli(
+            "check", write_jsonl("log.jsonl", record), "--journal", journal, "--select", rules, "--format", "json"
+        )
+        report = json.loads(result.stdout)
+        assert report["problems"] == []
+        return [finding["kind"] for finding in report["findings"]]
+
+    return found
+
+
+@pytest.mark.parametrize(
+    ("entries", "expected"),
+    [
+        ([RAN], []),
+        ([RAN | {"call_id": None}], []),
+        ([RAN | {"call_id": "job-9", "arguments": json.dumps(TO)}], []),
+        ([RAN | {"conversation_id": None}], []),
+        ([{"tool": "send_email", "arguments": TO}], []),
+        ([RAN | {"status": "started"}, RAN], []),
+        ([FAILED, RAN], []),
+        ([FAILED], ["outcome-differs"]),
+        ([RAN, RAN], ["ran-twice"]),
+        ([RAN, RAN | {"call_id": None}], ["ran-twice"]),
+        ([RAN | {"arguments": {"to": "bob@example.com"}}], ["arguments-differ"]),
+        ([RAN, RAN | {"call_id": "c2", "tool": "cancel_order"}], ["not-in-transcript"]),
+        ([RAN | {"call_id": "c2", "tool": "cancel_order"}], ["not-in-transcript", "not-in-journal"]),
+    ],
+)
+def test_each_kind_of_mismatch_and_its_near_misses(kinds, entries, expected):
+    assert kinds(SENT, *entries) == expected
+
+
+def test_a_denied_call_may_not_run(kinds):
+    asked, answered = calls("send_email", TO, "No")
+    denied = log(user("Email it"), [asked, answered | {"status": "denied"}])
+    assert kinds(denied, RAN) == ["denied-but-ran"]
+    assert kinds(denied, RAN | {"status": "rejected"}) == []
+
+
+def test_the_journal_decides_whether_a_claim_is_true(kinds):
+    assert kinds(SENT, FAILED, rules="false-claim") == ["call-failed"]
+    timed_out = log(user("Email it"), calls("send_email", TO, {"error": "timeout"}), says("I've sent the email."))
+    assert kinds(timed_out, RAN, rules="false-claim") == []
+
+
+@pytest.mark.parametrize(("ran", "expected"), [("12:00:05+02:00", []), ("10:05:00Z", ["no-call"])])
+def test_a_transcript_of_text_takes_its_calls_from_the_journal_by_time(kinds, ran, expected):
+    asked, told = SENT["messages"][0], SENT["messages"][-1]
+    text = log(
+        [asked | {"timestamp": "2026-03-01T10:00:00Z"}, told | {"timestamp": "2026-03-01T10:00:09Z"}], tools=None
+    )
+    assert kinds(text, RAN | {"timestamp": f"2026-03-01T{ran}"}, rules="false-claim,journal-mismatch") == expected
+
+
+def test_csv_and_sqlite_journals_with_mapped_columns(kinds):
+    Path("ran.csv").write_text("Executions\n\nSession;Function;Success\nchat;send_email;FALSE\n")
+    assert kinds(SENT, journal="ran.csv") == ["outcome-differs"]
+    with sqlite3.connect("ran.db") as db:
+        db.executescript("CREATE TABLE audit (ticket, op, rc); INSERT INTO audit VALUES ('chat', 'send_email', 3)")
+    mapping = "conversation = 'ticket'\ntool = 'op'\nstatus = 'rc'\nstatuses = {3 = 'error'}"
+    Path("replay.toml").write_text(f"[columns.journal]\n{mapping}")
+    assert kinds(SENT, journal="ran.db") == ["outcome-differs"]
+
+
+@pytest.mark.parametrize(
+    ("entries", "complaint"),
+    [
+        ([RAN | {"conversation_id": "other"}], "none of its conversations"),
+        ([RAN, RAN | {"status": "purple"}], "ran.jsonl:2: unreadable: unknown status 'purple'"),
+        ([RAN, {"tool": "cancel_order", "status": "ok"}], "fits no call"),
+        ([SENT], "expected a tool journal"),
+    ],
+)
+def test_a_journal_that_does_not_fit_never_passes(cli, entries, complaint):
+    result = cli("check", write_jsonl("log.jsonl", SENT), "--journal", write_jsonl("ran.jsonl", *entries))
+    assert result.exit_code != 0
+    assert complaint in result.stderr
+
+
+@pytest.mark.parametrize("given", [[], ["--journal", SAMPLE.with_name("journal.jsonl")]])
+def test_a_journal_in_the_folder_is_used_and_is_no_log(cli, given):
+    report = json.loads(cli("check", SAMPLE.parent, *given, "--select", "journal-mismatch", "--format", "json").stdout)
+    assert [finding["kind"] for finding in report["findings"]] == ["ran-twice", "outcome-differs"]
+    assert report["summary"]["unreadable"] == 0
+
+
+def test_the_journal_outlasts_ingest_and_export(cli):
+    cli("ingest", write_jsonl("log.jsonl", SENT), "--journal", write_jsonl("ran.jsonl", FAILED))
+    assert "outcome-differs" in cli("check", "-", input=cli("export").stdout).stdout

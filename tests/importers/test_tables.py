@@ -1,0 +1,103 @@
+"""Transcripts with a row for each message, and the reader of tables under them."""
+
+import json
+import sqlite3
+from pathlib import Path
+
+import pytest
+
+from replay.contract.sections.columns import Columns, TranscriptColumns
+from replay.errors import ReplayError
+from replay.importers import read_bytes, read_logs
+from replay.importers.tables import read_rows
+from replay.importers.times import read_time
+
+HEADER = ["Session ID", "Created At", "Speaker", "Message", "Tool Name", "Arguments", "Status"]
+ROWS = [
+    ["a", "2026-03-13 10:00:00", "Customer", "Quote, please; now", "", "", ""],
+    ["b", "2026-03-13 10:00:01", "user", "Hi", "", "", ""],
+    ["a", "2026-03-13 10:00:09", "Bot", "Done.\nAnything else?", "", "", ""],
+    ["a", "2026-03-13 10:00:05", "tool", "down", "quote", '{"n": 1}', "FAILED"],
+]
+TOLD = [["user: Quote, please; now", "call: quote", "error: down", "assistant: Done.\nAnything else?"], ["user: Hi"]]
+
+
+def as_csv(separator=","):
+    return "".join(separator.join('"' + c.replace('"', '""') + '"' for c in row) + "\r\n" for row in [HEADER, *ROWS])
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        as_csv(),
+        "\ufeffChat export, March\r\n;;\r\n" + as_csv(";") + ";;;;;;\r\n",
+        as_csv("\t").replace("2026-03-13", "13.03.2026"),
+        as_csv("|").replace("2026-03-13 10:00:05", "3/13/2026 5:00:05 AM EST"),
+        "\n".join(json.dumps(dict(zip(HEADER, row, strict=True))) for row in ROWS),
+        json.dumps([dict(zip(HEADER, row, strict=True)) for row in ROWS], indent=1),
+    ],
+    ids=range(6),
+)
+def test_rows_become_conversations(outline, saved):
+    conversations = list(read_bytes(saved.encode()))
+    assert list(map(outline, conversations)) == TOLD
+    assert conversations[0].messages[2].time == "2026-03-13T10:00:05+00:00"
+
+
+def test_sqlite_is_read_and_left_as_it_was(outline):
+    with sqlite3.connect("chat #1.db") as db:
+        db.execute(f"CREATE TABLE 'the messages' ({', '.join(map(repr, HEADER))})")
+        db.execute("CREATE TABLE users (name)")
+        db.executemany("INSERT INTO 'the messages' VALUES (?, ?, ?, ?, ?, ?, ?)", ROWS)
+    before = Path("chat #1.db").read_bytes()
+    assert list(map(outline, read_logs(["chat #1.db"]))) == TOLD
+    assert Path("chat #1.db").read_bytes() == before
+
+
+def test_the_contract_maps_unusual_columns_and_roles(outline):
+    table = b"ticket,dir,said\n7,in,Hi\n7,out,Hello\n"
+    assert "[columns.transcript]" in next(read_bytes(table)).reason
+    mapped = TranscriptColumns(conversation="ticket", role="dir", text="said", roles={"in": "user", "out": "assistant"})
+    (conversation,) = read_bytes(table, columns=Columns(mapped))
+    assert (conversation.id, outline(conversation)) == ("7", ["user: Hi", "assistant: Hello"])
+
+
+def test_a_result_row_that_repeats_its_arguments_is_no_second_call(outline):
+    table = b"role,tool,args,content\ntool_call,quote,{},\ntool_result,quote,{},ok\n"
+    assert outline(*read_bytes(table)) == ["call: quote", "tool: ok"]
+
+
+def test_an_ambiguous_date_is_not_guessed():
+    table = b"time,role,text\n01/02/2026 10:00,user,Hi\n"
+    assert "day_first" in next(read_bytes(table)).reason
+    assert next(read_bytes(table, columns=Columns(day_first=True))).time.startswith("2026-02-01")
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["2026-03-01T13:00:00+03:00", 1772359200, "1772359200000", "Sun, 01 Mar 2026 10:00:00 GMT", "1.3.2026 10:00",
+     "March 1, 2026 11:00 CET", "2026/03/01 13:00 GMT+3", "46082.4166666667"],
+)  # fmt: skip
+def test_times_in_any_spelling(written):
+    assert read_time(written).isoformat() == "2026-03-01T10:00:00+00:00"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "sku,name,price\nA,Chair,1\nB,Desk,2\n",
+        "Catalogue, March\n\nsku;name;price\nA;Chair;1\nB;Desk;2\n",
+        '{"products": [{"sku": "A", "name": "Chair", "price": "1"}, {"sku": "B", "name": "Desk", "price": "2"}]}',
+    ],
+)
+def test_a_table_of_unknown_columns(saved):
+    Path("table").write_text(saved)
+    assert [row.value for row in read_rows(Path("table"))][1:] == [{"sku": "B", "name": "Desk", "price": "2"}]
+
+
+def test_a_row_that_does_not_fit_its_header_is_named():
+    Path("table").write_text('a,b\n1,2\n1,2,3\n4,5\n6,"cut')
+    assert [row.source for row in read_rows(Path("table")) if hasattr(row, "reason")] == ["table:3", "table:5"]
+    Path("table").write_bytes(b"\0\1")
+    with pytest.raises(ReplayError, match="table: the file is binary"):
+        list(read_rows(Path("table")))
