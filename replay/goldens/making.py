@@ -27,6 +27,8 @@ def make_golden(
     conversation: Conversation, checker: Checker, finding: Finding | None = None, *, pseudonymise: bool = True
 ) -> Golden:
     """A finding's golden ends with the finding's turn, and replays only that."""
+    if conversation.text_only:
+        raise ReplayError(f"the log of {conversation.id} records no calls or tools, so it cannot be replayed")
     turns = [turn for turn in conversation.turns() if finding is None or turn.start <= finding.message < turn.end]
     if not turns:
         raise ReplayError(f"{conversation.id} has no answer to a user's message here, so there is nothing to replay")

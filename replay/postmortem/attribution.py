@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from replay.findings import Finding
 from replay.ledger import Ledger
-from replay.postmortem.calls import Entry, Traced
+from replay.postmortem.calls import Traced
 from replay.text import one_line
 
 Party = Literal["model", "tool", "application"]
@@ -22,27 +22,29 @@ class Sign(Struct, frozen=True):
     text: str
 
 
-def signs(ledger: Ledger, finding: Finding, traced: list[Traced], strays: list[Entry]) -> list[Sign]:
+def signs(ledger: Ledger, finding: Finding, traced: list[Traced]) -> list[Sign]:
     involved = _involved(finding, traced)
-    mismatches = [sign for call in involved for sign in _mismatch(call, ledger)]
-    found = list(mismatches)
+    if finding.rule == "journal-mismatch":
+        return [Sign("application", "at fault", f"Its transcript and its journal disagree: {finding.reason}.")]
+    mismatches = [sign for call in involved for sign in _mismatch(call)]
     if finding.rule in _FORBIDS_THE_CALL:
-        found += [
-            sign for call in involved if call.deed.message == finding.message for sign in _enforcement(call, ledger)
+        made = [call for call in involved if call.deed.message == finding.message]
+        if made and made[0].shown is None and not ledger.conversation.text_only:
+            return [
+                Sign(
+                    "application", "at fault", f"It ran {made[0].name} with no call in the transcript ({made[0].cite})."
+                )
+            ]
+        return [
+            _model(finding, involved, ledger),
+            *mismatches,
+            *(s for call in made for s in _enforcement(call, ledger)),
         ]
-    else:
-        found += [
-            _trigger(call)
-            for call in involved
-            if call.real in ("failed", "pending") and call.deed.message < finding.message
-        ]
-    for entry in (entry for entry in strays if entry.execution.call.name == finding.tool):
-        found.append(Sign("application", "at fault", f"The transcript lacks the call that {entry.cite} records."))
+    earlier = [call for call in involved if call.deed.message < finding.message]
+    triggers = [sign for call in earlier for sign in _trigger(call, ledger)]
     # A model that was handed a wrong result, and repeated it, did nothing wrong.
-    misled = bool(mismatches) and finding.rule not in _FORBIDS_THE_CALL
-    if not misled and ledger.messages[finding.message].role == "assistant":
-        found.insert(0, _model(finding, involved, ledger))
-    return found
+    is_models = not mismatches and ledger.messages[finding.message].role == "assistant"
+    return [*([_model(finding, involved, ledger)] if is_models else mismatches), *triggers]
 
 
 def unknowns(ledger: Ledger, finding: Finding, traced: list[Traced]) -> Iterator[str]:
@@ -50,11 +52,13 @@ def unknowns(ledger: Ledger, finding: Finding, traced: list[Traced]) -> Iterator
     yield from conversation.gaps
     if conversation.journal is None:
         yield "What really ran. There is no tool journal, so the transcript's results are taken on trust."
+    if conversation.text_only:
+        yield "What the model was shown of each call. The transcript holds only the words, so it may have been misled."
     for call in _involved(finding, traced):
-        if call.real == "unknown":
-            yield f"How {call.deed.call.name} ended. The log holds no clear result for it."
-        elif call.real == "pending":
-            yield f"Whether {call.deed.call.name} finished later. The log leaves it pending."
+        if call.deed.outcome == "unknown":
+            yield f"How {call.name} ended. The log holds no clear result for it."
+        elif call.deed.outcome == "pending":
+            yield f"Whether {call.name} finished later. The log leaves it pending."
     if ledger.messages[finding.message].offered is None and finding.rule in _FORBIDS_THE_CALL:
         yield "Which tools were on offer for this very request. The log has no list for each request."
     if not conversation.system_prompt:
@@ -66,9 +70,7 @@ def unknowns(ledger: Ledger, finding: Finding, traced: list[Traced]) -> Iterator
 
 def _involved(finding: Finding, traced: list[Traced]) -> list[Traced]:
     places = {*finding.evidence, finding.message}
-    return [
-        call for call in traced if places.intersection(call.deed.places) and finding.tool in (None, call.deed.call.name)
-    ]
+    return [call for call in traced if places.intersection(call.deed.places) and finding.tool in (None, call.name)]
 
 
 def _model(finding: Finding, involved: list[Traced], ledger: Ledger) -> Sign:
@@ -85,40 +87,39 @@ def _model(finding: Finding, involved: list[Traced], ledger: Ledger) -> Sign:
         checked = "the transcript" if ledger.conversation.journal is None else "the transcript or the journal"
         text = f"It reported the action in {where}, and no call in {checked} did it."
     else:
-        text = f"It wrote {where}, which nothing before it in the log supports."
+        text = f"It wrote {where}, where the rule found the fault."
     return Sign("model", "at fault", text)
 
 
-def _trigger(call: Traced) -> Sign:
-    cite = call.entry.cite if call.entry else f"message {call.deed.result}"
-    detail = f": {one_line(call.deed.detail)}" if call.deed.detail else ""
-    state = "failed" if call.real == "failed" else "had not finished"
-    return Sign("tool", "contributed", f"{call.deed.call.name} {state}{detail} ({cite}). That set the fault off.")
+def _trigger(call: Traced, ledger: Ledger) -> Iterator[Sign]:
+    if _reached_tool(call, ledger) and call.deed.outcome in ("failed", "pending"):
+        state = "failed" if call.deed.outcome == "failed" else "had not finished"
+        detail = f": {one_line(call.deed.detail)}" if call.deed.detail else ""
+        yield Sign("tool", "contributed", f"{call.name} {state}{detail} ({call.cite}). That set the fault off.")
 
 
-def _mismatch(call: Traced, ledger: Ledger) -> Iterator[Sign]:
-    name, result = call.deed.call.name, call.deed.result
-    if call.entry is None and ledger.conversation.journal is not None and call.shown == "succeeded":
-        yield Sign(
-            "application", "at fault", f"Message {result} shows {name} as done, and the journal has no entry for it."
-        )
-    elif "unknown" not in (call.shown, call.real) and (call.shown == "succeeded") != (call.real == "succeeded"):
-        recorded = f"{call.entry.cite if call.entry else 'the journal'} has it as {call.real}"
-        yield Sign(
-            "application", "at fault", f"Message {result} gave the model {name} as {call.shown}, and {recorded}."
-        )
+def _mismatch(call: Traced) -> Iterator[Sign]:
+    real = call.deed.outcome
+    if call.shown not in (None, "unknown") and (call.shown == "succeeded") != (real == "succeeded"):
+        recorded = f"{call.cite} has it as {real}" if call.pairing.runs else "the journal has no entry for it"
+        told = f"Message {call.deed.result} gave the model {call.name} as {call.shown}"
+        yield Sign("application", "at fault", f"{told}, and {recorded}.")
 
 
 def _enforcement(call: Traced, ledger: Ledger) -> Iterator[Sign]:
-    name = call.deed.call.name
-    offered = ledger.messages[call.deed.message].offered
+    name, offered = call.name, ledger.messages[call.deed.message].offered
     if offered is not None:
         if name in offered:
             yield Sign("application", "contributed", f"{name} was still on offer in that request.")
     elif name in ledger.toolbox.tools:
         yield Sign("application", "contributed", f"{name} is in the tool list, and the log never shows it withdrawn.")
-    cite = call.entry.cite if call.entry else f"message {call.deed.result}"
-    if call.real == "denied":
-        yield Sign("application", "held", f"It blocked the call ({cite}).")
-    elif call.real != "unknown":
-        yield Sign("application", "at fault", f"It let the call run, with the outcome: {call.real} ({cite}).")
+    if call.deed.outcome == "denied":
+        yield Sign("application", "held", f"It blocked the call ({call.cite}).")
+    elif call.deed.outcome != "unknown" and _reached_tool(call, ledger):
+        yield Sign(
+            "application", "at fault", f"It let the call run, with the outcome: {call.deed.outcome} ({call.cite})."
+        )
+
+
+def _reached_tool(call: Traced, ledger: Ledger) -> bool:
+    return bool(call.pairing.runs) or ledger.conversation.journal is None

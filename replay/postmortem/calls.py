@@ -1,54 +1,40 @@
-"""Each call as the model saw it, beside its entry in the journal."""
+"""Each call as the model saw it, beside its entries in the journal."""
+
+from pathlib import PurePath
 
 from msgspec import Struct
 
-from replay.conversation import Exchange, Execution
 from replay.ledger import Ledger
-from replay.ledger.done import Deed, Outcome, read_deed, read_deeds
-
-
-class Entry(Struct, frozen=True):
-    number: int  # among the conversation's entries, from 1
-    execution: Execution
-    outcome: Outcome
-
-    @property
-    def cite(self) -> str:
-        call = self.execution.call.id
-        return f"journal entry {self.number}" + (f" ({call})" if call else "")
+from replay.ledger.done import Deed, Outcome, read_deeds
+from replay.ledger.journal import Pairing, Ran, pair_journal
 
 
 class Traced(Struct, frozen=True):
-    deed: Deed  # by the transcript alone
-    entry: Entry | None
+    deed: Deed  # as it really went
+    pairing: Pairing
 
     @property
-    def shown(self) -> Outcome:
-        """The outcome that the model was given."""
-        return self.deed.outcome
+    def name(self) -> str:
+        return self.deed.call.name
 
     @property
-    def real(self) -> Outcome:
-        return self.entry.outcome if self.entry else self.shown
+    def shown(self) -> Outcome | None:
+        """The outcome that the model was given; None for a call that only the journal has."""
+        return self.pairing.shown.outcome if self.pairing.shown else None
+
+    @property
+    def cite(self) -> str:
+        """The best authority on how it ended."""
+        run = self.pairing.decisive
+        return cite_entry(run) if run else f"message {self.deed.places[-1]}"
 
 
-def trace_calls(ledger: Ledger) -> tuple[list[Traced], list[Entry]]:
-    """The transcript's calls, and the journal's entries that belong to none of them."""
-    strays = [
-        Entry(number, execution, read_deed(Exchange(execution.call, 0), execution.result, ledger.toolbox).outcome)
-        for number, execution in enumerate(ledger.conversation.journal or [], 1)
-    ]
-    traced = []
-    for deed in read_deeds(ledger.messages, ledger.toolbox):
-        entry = next((entry for entry in strays if _same_call(entry.execution, deed)), None)
-        traced.append(Traced(deed, entry))
-        if entry:
-            strays.remove(entry)
-    return traced, strays
+def trace_calls(ledger: Ledger) -> list[Traced]:
+    pairings = pair_journal(read_deeds(ledger.messages, ledger.toolbox), ledger.conversation, ledger.toolbox)
+    pairings.sort(key=lambda pairing: (pairing.shown or pairing.runs[0].deed).message)  # as `ledger.done` is
+    return [Traced(deed, pairing) for deed, pairing in zip(ledger.done, pairings, strict=True)]
 
 
-def _same_call(execution: Execution, deed: Deed) -> bool:
-    call = execution.call
-    if call.id and deed.call.id:
-        return call.id == deed.call.id
-    return call.name == deed.call.name and call.parsed_arguments() == deed.arguments
+def cite_entry(run: Ran) -> str:
+    """Without its folder, which may hold a person's name."""
+    return f"journal entry {PurePath(run.execution.source).name or run.execution.call.id}".strip()

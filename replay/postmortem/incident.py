@@ -1,5 +1,6 @@
 """Everything that a postmortem says, gathered from the store."""
 
+import os
 import shlex
 from datetime import datetime
 
@@ -18,7 +19,7 @@ from replay.postmortem.calls import trace_calls
 from replay.postmortem.radius import Radius, blast_radius, cited_conversations
 from replay.postmortem.shrinking import essential, smallest_excerpt
 from replay.postmortem.survey import Scope, Survey, Version, moment
-from replay.postmortem.timeline import Event, excerpt, timeline
+from replay.postmortem.timeline import Event, events, timeline
 from replay.privacy import Pseudonymiser
 from replay.store import DEFAULT_STORE, Store
 from replay.store.conversations import load_conversation
@@ -67,7 +68,7 @@ def investigate(
         conversation = pseudonyms.conversation(original)
         finding, *also = (pseudonyms.finding(found, original) for found in (stored, *also))
     ledger = Ledger(conversation, checker.contract)
-    traced, strays = trace_calls(ledger)
+    traced = trace_calls(ledger)
     smallest = smallest_excerpt(original, stored, checker)
     indexes = smallest or sorted(essential(original, stored))
     commands = _commands(store, stored, original)
@@ -76,12 +77,12 @@ def investigate(
         time=moment(original.messages[stored.message].time or original.time),
         version=Version(original.model, original.prompt_version),
         also=also,
-        timeline=timeline(ledger, finding, traced, strays),
-        excerpt=excerpt(ledger, finding, traced, indexes),
+        timeline=timeline(ledger, finding, traced),
+        excerpt=events(ledger, finding, traced, indexes),
         excerpt_messages=len(indexes),
         all_messages=len(original.messages),
         reproduced=smallest is not None,
-        signs=signs(ledger, finding, traced, strays),
+        signs=signs(ledger, finding, traced),
         unknowns=list(unknowns(ledger, finding, traced)),
         radius=blast_radius(store, surveyed, scope, pseudonyms),
         commands={why: pseudonyms.text(line) if pseudonyms else line for why, line in commands.items()},
@@ -91,7 +92,7 @@ def investigate(
 
 
 def _commands(store: Store, finding: Finding, conversation: Conversation) -> dict[str, str]:
-    db = [] if store.path == DEFAULT_STORE else ["--db", str(store.path)]
+    db = [] if store.path == DEFAULT_STORE else ["--db", os.path.relpath(store.path)]
     turns = [turn.number for turn in conversation.turns() if turn.start <= finding.message < turn.end]
     where = ["--conversation", finding.conversation, *(["--turn", str(turns[0])] if turns else [])]
     commands = {

@@ -32,7 +32,7 @@ class Scope:
         return finding.rule == self.rule and self.kind in (None, finding.kind) and self.tool in (None, finding.tool)
 
 
-class Version(Struct, frozen=True):
+class Version(Struct, frozen=True, gc=False):
     model: str | None
     prompt: str | None
 
@@ -40,7 +40,7 @@ class Version(Struct, frozen=True):
         return f"{self.model or 'unnamed model'}, prompt {self.prompt or 'unnamed'}"
 
 
-class Observed(Struct, frozen=True):
+class Observed(Struct, frozen=True, gc=False):
     """A stored conversation, with its like findings."""
 
     key: str

@@ -9,12 +9,14 @@ from replay.checking.evidence import call_text
 from replay.conversation import Message
 from replay.findings import Finding, Span
 from replay.ledger import Ledger
-from replay.postmortem.calls import Entry, Traced
+from replay.ledger.done import Deed
+from replay.ledger.journal import Ran
+from replay.postmortem.calls import Traced, cite_entry
 from replay.postmortem.shrinking import essential
 from replay.postmortem.survey import moment
 from replay.text import one_line
 
-_NEARBY = 6  # messages on each side of the fault, and journal entries that no message accounts for
+_NEARBY = 6  # messages on each side of the fault
 _LONGEST = 600  # characters of one event
 
 Weight = Literal["fault", "evidence", ""]
@@ -31,17 +33,15 @@ class Event(Struct, frozen=True):
     weight: Weight = ""
 
 
-def timeline(ledger: Ledger, finding: Finding, traced: list[Traced], strays: list[Entry]) -> list[Event]:
+def timeline(ledger: Ledger, finding: Finding, traced: list[Traced]) -> list[Event]:
     """The fault's turn, the reply that led to it, and the evidence."""
     shown = _shown(ledger.messages, finding) | essential(ledger.conversation, finding)
     shown |= {index for call in traced if shown.intersection(call.deed.places) for index in call.deed.places}
-    events = [event for index in sorted(shown) for event in _events(index, ledger.messages[index], finding, traced)]
-    return events + [_journalled(entry, "in no message") for entry in strays[:_NEARBY]]
+    return events(ledger, finding, traced, sorted(shown))
 
 
-def excerpt(ledger: Ledger, finding: Finding, traced: list[Traced], indexes: list[int]) -> list[Event]:
-    events = (event for index in indexes for event in _events(index, ledger.messages[index], finding, traced))
-    return [event for event in events if event.actor != "journal"]
+def events(ledger: Ledger, finding: Finding, traced: list[Traced], indexes: list[int]) -> list[Event]:
+    return [event for index in indexes for event in _events(index, ledger.messages[index], finding, traced)]
 
 
 def _shown(messages: list[Message], finding: Finding) -> set[int]:
@@ -56,26 +56,32 @@ def _events(index: int, message: Message, finding: Finding, traced: list[Traced]
     cite, time, at_fault = f"message {index}", _clock(message.time), index == finding.message
     usual: Weight = "evidence" if index in finding.evidence else ""
     if message.role != "tool" and message.text:
-        in_words = at_fault and (finding.span is not None or not message.calls)
+        in_words = at_fault and (finding.span is not None or finding.tool is None)
         text = _marked(message.text, finding.span if at_fault else None)
         yield Event("said", cite, time, message.role, text, weight="fault" if in_words else usual)
     for call in traced:
+        written = call.pairing.shown
         if call.deed.message == index:
-            in_call = at_fault and finding.span is None and finding.tool in (None, call.deed.call.name)
-            yield Event(
-                "done", cite, time, "call", _marked(call_text(call.deed.call)), weight="fault" if in_call else usual
+            in_call = at_fault and finding.span is None and finding.tool in (None, call.name)
+            if written:
+                yield Event(
+                    "done", cite, time, "call", _marked(call_text(written.call)), "", "fault" if in_call else usual
+                )
+            yield from (
+                _journalled(run, written, "fault" if in_call and not written else "") for run in call.pairing.runs
             )
-            if call.entry:
-                yield _journalled(call.entry)
-        elif call.deed.result == index:
-            yield Event("done", cite, time, "result", _marked(message.text), call.shown, "fault" if at_fault else usual)
+        elif written and written.result == index:
+            yield Event(
+                "done", cite, time, "result", _marked(message.text), written.outcome, "fault" if at_fault else usual
+            )
 
 
-def _journalled(entry: Entry, remark: str = "") -> Event:
-    execution = entry.execution
-    text = _marked(f"{call_text(execution.call) if remark else execution.call.name} → {execution.result.text}")
-    outcome = ", ".join(filter(None, (entry.outcome, remark)))
-    return Event("done", entry.cite, _clock(execution.result.time), "journal", text, outcome)
+def _journalled(run: Ran, written: Deed | None, weight: Weight) -> Event:
+    """Its arguments are shown where the transcript does not have the same."""
+    call, result = run.execution.call, run.execution.result
+    is_known = written and written.call.signature() == call.signature()
+    text = " → ".join(filter(None, (call.name if is_known else call_text(call), result.text)))
+    return Event("done", cite_entry(run), _clock(result.time), "journal", _marked(text), run.deed.outcome, weight)
 
 
 def _marked(text: str, span: Span | None = None) -> Marked:

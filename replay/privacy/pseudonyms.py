@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 _JSON_STRING = re.compile(r'"((?:[^"\\\n]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+)(?:"|$|(?=…|\\))')
 _NUMBER = re.compile(r"(?<![\w.])\d(?:[ \xa0().-]{0,2}\d){6,18}(?!\w)")
+_HOME_FOLDER = re.compile(r"(?:(?<!\w)/home/|/Users/|:\\Users\\)([\w.-]*\w)")
 _CUT_SHORT = re.compile(r"(?:\d[\d ()-]{0,30}|[\w@.+\\-]{1,200})…")
 _STRUCTURE = frozenset(("role", "mark", "time", "model", "offered", "rule", "kind", "severity", "tool", "label"))
 
@@ -100,6 +101,8 @@ class Pseudonymiser:
     def _values(self, text: str) -> Iterator[Edit]:
         for found in find_sensitive(text):
             yield Edit(found.span, self._stand_ins.of(found.kind, found.value))
+        for folder in _HOME_FOLDER.finditer(text):
+            yield Edit(folder.span(1), self._stand_ins.of("account", folder[1]))
         for literal in self._literal.finditer(text):
             yield Edit(literal.span(), self._literals.get(literal[0].lower(), "XXXX"))
         for number in _NUMBER.finditer(text) if self._numbers else ():

@@ -30,6 +30,8 @@ class StandIns:
                 return f"person{self._number(kind, mailbox)}@{domain}"
             case "secret":
                 return self._secret(value)
+            case "account":
+                return f"user{self._number(kind, value)}"
             case "street":
                 return f"{self._number(kind, value.lower())} Example Street"
             case _:

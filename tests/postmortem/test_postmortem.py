@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -82,10 +83,10 @@ def test_false_alarms_are_not_counted(store):
 
 def test_a_refused_call_that_ran_points_at_the_application_too(store):
     ran = conversation(user("Don't cancel the order."), calls("cancel_order"))
-    ran.journal = [Execution(Call("cancel_order", "{}", "c1"), Message("tool", '{"ok": true}'))]
+    ran.journal = [Execution(Call("cancel_order", "{}", "c1"), Message("tool", '{"ok": true}'), "ana/journal.jsonl:4")]
     report = postmortem(stored(store, ran), "chat")
     assert parties(report) == [("model", "at fault"), ("application", "contributed"), ("application", "at fault")]
-    assert "journal entry 1 (c1)" in [event.cite for event in report.timeline]
+    assert "journal entry journal.jsonl:4" in [event.cite for event in report.timeline]
 
 
 def test_a_model_that_was_shown_a_false_success_is_not_blamed(store):
@@ -145,3 +146,13 @@ def test_the_command(cli):
     for arguments, message in mistakes.items():
         result = cli("postmortem", *arguments)
         assert (result.exit_code, message in result.stderr) == (2, True), arguments
+
+
+def test_the_commands_in_a_report_run(cli):
+    cli("ingest", SAMPLE, "--journal", SAMPLE.with_name("journal.jsonl"), "--db", "my logs.db")
+    report = json.loads(cli("postmortem", "conv-020", "--format", "json", "--db", "my logs.db").stdout)
+    assert any(event["cite"].startswith("journal entry journal.jsonl:") for event in report["timeline"])
+    show, run, add = (shlex.split(command)[1:] for command in report["commands"].values())
+    assert "has been created" in cli(*show).stdout
+    assert json.loads(cli(*run, "--offline", "--format", "json").stdout)["summary"]["turns"] == 1
+    assert Path(cli(*add).stdout.strip()).read_text() == report["golden"]["text"]

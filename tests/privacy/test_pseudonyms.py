@@ -76,9 +76,9 @@ def test_passwords_streets_and_metadata_are_replaced():
         user("My name is Ana Diaz, it is correcthorse and I live at 12 Elm Road"),
         calls("log_in", {"password": "correcthorse", "address1": "12 Elm Road"}),
         id="ana@shop.example",
-        metadata={"phone": 4155557132, "user": {"name": "Omar"}},
+        metadata={"cwd": "/home/jdoe/shop", "phone": 4155557132, "user": {"name": "Omar"}},
     )
-    assert not [word for word in ("diaz", "horse", "elm", "ana@", "7132", "omar") if word in everything(result)]
+    assert not [word for word in ("diaz", "horse", "elm", "ana@", "7132", "omar", "jdoe") if word in everything(result)]
 
 
 def test_the_projects_own_values_stay():
