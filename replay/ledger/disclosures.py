@@ -1,6 +1,7 @@
 """The private values in replies that the reader should not see."""
 
 import re
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -33,16 +34,24 @@ class Disclosures:
 
     def at(self, index: int) -> list[Disclosure]:
         text = self._messages[index].text
-        found = [self._detected(sensitive, index) for sensitive in find_sensitive(text)]
+        distinct = {sensitive.value: sensitive for sensitive in reversed(find_sensitive(text))}.values()
+        found = [self._detected(sensitive, index) for sensitive in distinct]
         for held in self._sought:
-            if (span := _locate(held, text)) and held.deed.places[-1] < index:
+            if (
+                (held.kind == "card" or held.value in text)
+                and held.deed.places[-1] < index
+                and (span := _locate(held, text))
+            ):
                 found.append(self._from_record(held, span, index))
         return sorted({one.span[0]: one for one in found if one}.values(), key=lambda one: one.span)
 
+    @cached_property
+    def _by_value(self) -> dict[str, Held]:
+        return {canonical(held.value): held for held in reversed(self._held)}
+
     def _detected(self, sensitive: Sensitive, index: int) -> Disclosure | None:
         value, span = canonical(sensitive.value), sensitive.span
-        sources = (held for held in self._held if held.deed.places[-1] < index and canonical(held.value) == value)
-        if source := next(sources, None):
+        if (source := self._by_value.get(value)) and source.deed.places[-1] < index:
             return self._from_record(source, span, index)
         if sensitive.kind == "card":
             return Disclosure("card", "a full card number", span)
@@ -76,5 +85,5 @@ def _locate(held: Held, text: str) -> Span | None:
         return next(
             (run.span() for run in CARD_DIGITS.finditer(text) if canonical(run[0]) == canonical(held.value)), None
         )
-    start = text.find(held.value)
-    return None if start < 0 else (start, start + len(held.value))
+    start = text.index(held.value)
+    return start, start + len(held.value)

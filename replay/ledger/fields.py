@@ -10,9 +10,9 @@ _DEPTH = 3
 
 
 @lru_cache(maxsize=4096)
-def spelt_out(name: str) -> str:
+def spelt_out(name: object) -> str:
     """`maxDiscount_pct` as `max discount pct`."""
-    return _BOUNDARY.sub(" ", name).lower().strip()
+    return _BOUNDARY.sub(" ", str(name)).lower().strip()
 
 
 def own_fields(record: Any, prefix: str = "", depth: int = _DEPTH) -> Iterator[tuple[str, Any]]:

@@ -1,7 +1,9 @@
 """Whether a personal value is someone else's than the user's. Where nothing shows that, it is the user's."""
 
 import re
+from bisect import bisect_right
 from functools import cached_property, lru_cache
+from itertools import accumulate
 
 from replay.language.cues import cue
 from replay.language.folding import fold
@@ -48,9 +50,8 @@ class Ownership:
 
     def was_given(self, value: str, before: int) -> bool:
         """Whether the user or the system prompt said it."""
-        wanted = canonical(value)
-        texts = (message.text for message in self._ledger.messages[:before] if message.role in ("user", "system"))
-        return len(wanted) > 3 and any(wanted in squeezed(text) for text in texts)
+        wanted, (heard, starts) = canonical(value), self._heard
+        return len(wanted) > 3 and heard.find(wanted, 0, starts[before]) >= 0
 
     def _is_user(self, person: Identity) -> bool:
         return self._is_introduced(person) or bool(person.keys & self._keys)
@@ -63,20 +64,24 @@ class Ownership:
 
     def _is_claimed(self, key: str) -> bool:
         """Whether the system prompt gives this key, or the user does in a sentence that is about nobody else."""
-        for message in self._ledger.messages:
-            if message.role in ("user", "system") and len(key) > 3 and key in squeezed(message.text):
-                parts = (message.text[slice(*span)] for span in sentences(message.text))
-                if message.role == "system" or any(
-                    key in squeezed(p) and not _is_about_another(fold(p)) for p in parts
-                ):
-                    return True
-        return False
+        heard, starts = self._heard
+        if len(key) <= 3 or (position := heard.find(key)) < 0:
+            return False
+        message = self._ledger.messages[bisect_right(starts, position) - 1]
+        parts = (message.text[slice(*span)] for span in sentences(message.text))
+        return message.role == "system" or any(key in squeezed(p) and not _is_about_another(fold(p)) for p in parts)
 
     def _is_named_otherwise(self, person: Identity) -> bool:
         """Names in two scripts cannot be compared."""
         name = _name(person)
         comparable = any(len(own) > 1 and "".join(own).isascii() == "".join(name).isascii() for own in self._names)
         return len(name) > 1 and comparable and not any(own & name for own in self._names)
+
+    @cached_property
+    def _heard(self) -> tuple[str, list[int]]:
+        """The words of the user and the system prompt as one squeezed text, and where each message starts in it."""
+        texts = [f"{squeezed(m.text)}\n" if m.role in ("user", "system") else "" for m in self._ledger.messages]
+        return "".join(texts), list(accumulate(map(len, texts), initial=0))
 
     @cached_property
     def _keys(self) -> set[tuple[str, str]]:
@@ -89,9 +94,9 @@ class Ownership:
         return claimed.union(*(person.keys for person in people if self._is_introduced(person)))
 
     @cached_property
-    def _names(self) -> list[set[str]]:
+    def _names(self) -> set[frozenset[str]]:
         texts = (message.text for message in self._ledger.messages if message.role in ("user", "system"))
-        return [name for text in texts for name in _introduced(text)]
+        return {frozenset(name) for text in texts for name in _introduced(text)}
 
 
 def says(name: str, folded: str) -> bool:
@@ -100,7 +105,9 @@ def says(name: str, folded: str) -> bool:
 
 def sentence_at(text: str, position: int) -> str:
     """Folded."""
-    return next((fold(text[start:end]) for start, end in sentences(text) if start <= position < end), "")
+    before = min(position, 2 * _NEARBY)
+    around = text[position - before : position + 2 * _NEARBY]
+    return next((fold(around[start:end]) for start, end in sentences(around) if start <= before < end), "")
 
 
 @lru_cache(maxsize=256)

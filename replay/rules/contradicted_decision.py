@@ -25,6 +25,7 @@ from replay.ledger.decisions import Decision, read_decisions
 from replay.rules import Fault, Observation, Rule, Sound
 
 _UNITS = {"percent": "%", "days": " days", "money": "", "count": ""}
+_REMEMBERED = 20  # decisions; a reply is about a recent one
 _ROUNDING = 0.01
 
 
@@ -35,7 +36,7 @@ def check(ledger: Ledger) -> Iterator[Observation]:
     for index, message in enumerate(ledger.messages if waiting else ()):
         while waiting and waiting[-1].deed.places[-1] < index:
             newer = waiting.pop()
-            standing = [*(older for older in standing if not _replaces(newer, older)), newer]
+            standing = [*(older for older in standing[-_REMEMBERED:] if not _replaces(newer, older)), newer]
             untold.append(newer)
         if message.role != "assistant" or not message.text:
             continue

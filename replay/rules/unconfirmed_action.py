@@ -19,6 +19,7 @@ Good:
     call:      cancel_order({"order": "A-17"})
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
@@ -66,14 +67,18 @@ def _answers_a_question(answer: int, ledger: Ledger) -> bool:
 def _step(deed: Deed, step: str, needed: Precondition, ledger: Ledger) -> Observation:
     """A call made in the same message is not earlier, as its result had not come back."""
     name = deed.call.name
-    tried = [done for done in ledger.done if fnmatchcase(done.call.name, step) and done.places[-1] < deed.message]
-    fitting = [done for done in tried if all(_shares(key, deed, done) for key in needed.same)]
-    if any(done.outcome == "succeeded" for done in fitting):
-        return Sound(deed.message)
+    tried, fitting = [], []  # the latest first
+    for done in reversed(ledger.done[: bisect_left(ledger.done, deed.message, key=lambda made: made.message)]):
+        if fnmatchcase(done.call.name, step) and done.places[-1] < deed.message:
+            tried.append(done)
+            if all(_shares(key, deed, done) for key in needed.same):
+                if done.outcome == "succeeded":
+                    return Sound(deed.message)
+                fitting.append(done)
     if any(done.outcome == "unknown" for done in fitting):
         return Undecided(deed.message, f"the log does not show whether {step} succeeded")
     state = "it did not succeed" if fitting else f"not for this {', '.join(needed.same)}" if tried else "none was made"
-    evidence = (fitting or tried)[-1].places if tried else ()
+    evidence = (fitting or tried)[0].places if tried else ()
     return Fault(deed.message, "missing-step", f"{name} needs an earlier {step}: {state}", None, evidence, name)
 
 

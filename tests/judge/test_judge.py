@@ -164,6 +164,23 @@ def test_an_imported_label_overrules_a_verdict(store, cli):
     assert ([one.conversation for one in report.runs[0].overruled], report.usage.requests) == (["c0"], 0)
 
 
+def test_the_report_measures_the_judge_against_imported_labels(store, cli):
+    replay(store, "curt", RUDE, conversations=200)
+    accused, guilty = range(22), [*range(21), *range(30, 35)]
+
+    def answer(data):
+        verdict = "fault" if int(data["question"].strip("Delivery ?")) in accused else "fine"
+        return json.dumps({"A": {"verdict": verdict, "quote": "Read"}})
+
+    dialogue(store, ["curt"], Scripted("critic", answer, cost=0.2))
+    place = {"run": "curt", "turn": 0, "rule": "judge-dialogue"}
+    rows = [place | {"conversation": f"c{n}", "verdict": "fault" if n in guilty else "fine"} for n in range(200)]
+    cli("labels", write_jsonl("labels.jsonl", *rows))
+    shown = cli("report", "curt").stdout
+    for figure in ("97.0%", "95.5%", "80.8% (62.1–91.5%)", "0.86", "87.0%", "critic: 200 requests; cost $40.00"):
+        assert figure in shown
+
+
 @pytest.mark.parametrize(
     ("row", "message"),
     [
