@@ -169,7 +169,7 @@ def test_the_report_measures_the_judge_against_imported_labels(store, cli):
     accused, guilty = range(22), [*range(21), *range(30, 35)]
 
     def answer(data):
-        verdict = "fault" if int(data["question"].strip("Delivery ?")) in accused else "fine"
+        verdict = "fault" if int(data["question"].split()[1].rstrip("?")) in accused else "fine"
         return json.dumps({"A": {"verdict": verdict, "quote": "Read"}})
 
     dialogue(store, ["curt"], Scripted("critic", answer, cost=0.2))
