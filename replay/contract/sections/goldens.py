@@ -6,13 +6,15 @@ from msgspec import Meta, Struct
 
 from replay.contract import Section
 
+_Glob = Annotated[str, Meta(pattern="^[^/]")]  # from the contract's folder
+
 
 class Current(Struct, frozen=True, forbid_unknown_fields=True):
     model: str | None = None
     api_base: str | None = None
     parameters: dict[str, Any] = {}  # temperature and the like
     agent: str | None = None  # MODULE:FUNCTION, or a URL
-    agent_files: tuple[str, ...] = ()  # globs for all that the agent's answers depend on; without them it always runs
+    agent_files: tuple[_Glob, ...] = ()  # all that the agent's answers depend on; without them it always runs
     prompt: str | None = None  # a file; default: each golden's own system prompt
     tools: str | None = None  # a file of schemas; default: each golden's own
     repeats: Annotated[int, Meta(ge=1)] = 1
