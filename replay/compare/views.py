@@ -1,6 +1,6 @@
 """One set of answers seen in several ways. Nothing here is added across axes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import get_args
 
@@ -10,7 +10,7 @@ from replay.compare.outcomes import Outcomes
 from replay.compare.runs import TurnKey, group_by_turn
 from replay.compare.statistics import Rate, pass_k, rate
 from replay.contract.sections.quality import Quality
-from replay.engine.results import Answer, ReplayedTurn
+from replay.engine.results import ReplayedTurn
 from replay.findings import Axis
 
 AXES: tuple[Axis, ...] = get_args(Axis)
@@ -55,53 +55,62 @@ class Views(Struct):
     stability: Stability
 
 
+class _OnAxis(Struct, gc=False):
+    """One answer on one axis."""
+
+    observations: int = 0
+    found: bool = False
+    violated: bool = False
+
+
 def views(turns: Sequence[ReplayedTurn], axes: Mapping[str, Axis], repeats: int, quality: Quality) -> Views:
     outcomes = Outcomes.of(turns)
-    answers = [turn.candidate for turn in turns]
-    rules = {axis: {rule for rule in axes if axes[rule] == axis} for axis in AXES}
+    observations: Counter[str] = Counter()
+    errors: Counter[str] = Counter()
+    on_axes = [{axis: _OnAxis() for axis in AXES} for _ in turns]
+    for turn, own in zip(turns, on_axes, strict=True):
+        for rule, counted in turn.candidate.rules.items():
+            if counted.observations and rule in axes:
+                observations[rule] += counted.observations
+                own[axes[rule]].observations += counted.observations
+        for finding in turn.candidate.findings:
+            errors[finding.rule] += finding.severity == "error"
+            if finding.rule in axes:
+                own[axes[finding.rule]].found = True
+                own[axes[finding.rule]].violated |= finding.severity == "error"
     return Views(
         answers=len(turns),
         failed=outcomes.failed,
         undecided=outcomes.undecided,
-        axes={axis: _axis_score(answers, rules[axis]) for axis in AXES},
-        hard={rule: Invariant(axis, _violations(answers, rule)) for rule, axis in axes.items()},
-        soft=_soft_scores(turns, rules, quality),
+        axes={axis: _axis_score([own[axis] for own in on_axes]) for axis in AXES},
+        hard={rule: Invariant(axis, rate(errors[rule], observations[rule])) for rule, axis in axes.items()},
+        soft=_soft_scores(turns, on_axes, quality),
         stability=_stability(turns, repeats),
     )
 
 
-def _observations(answer: Answer, rules: set[str]) -> int:
-    return sum(counted.observations for rule, counted in answer.rules.items() if rule in rules)
+def _axis_score(answers: list[_OnAxis]) -> AxisScore:
+    observed = [answer for answer in answers if answer.observations]
+    violations = rate(sum(answer.violated for answer in observed), len(observed))
+    return AxisScore(violations, sum(answer.observations for answer in observed))
 
 
-def _axis_score(answers: list[Answer], rules: set[str]) -> AxisScore:
-    observed = [_observations(answer, rules) for answer in answers]
-    failed = sum(any(finding.rule in rules for finding in answer.errors) for answer in answers)
-    return AxisScore(rate(failed, sum(map(bool, observed))), sum(observed))
-
-
-def _violations(answers: list[Answer], rule: str) -> Rate:
-    errors = sum(finding.rule == rule for answer in answers for finding in answer.errors)
-    return rate(errors, sum(answer.rules[rule].observations for answer in answers if rule in answer.rules))
-
-
-def _soft_scores(turns: Sequence[ReplayedTurn], rules: dict[Axis, set[str]], quality: Quality) -> list[SoftScore]:
+def _soft_scores(
+    turns: Sequence[ReplayedTurn], on_axes: list[dict[Axis, _OnAxis]], quality: Quality
+) -> list[SoftScore]:
     categories = defaultdict(list)
-    for turn in turns:
+    for turn, own in zip(turns, on_axes, strict=True):
         for category in [tag for tag in turn.tags if tag not in SPLITS] or [UNTAGGED]:
-            categories[category].append(turn.candidate)
+            categories[category].append((own, bool(turn.candidate.undecided)))
     thresholds = {category.casefold(): share for category, share in quality.categories.items()}
     scores = []
     for category, answers in sorted(categories.items()):
         chosen = thresholds.get(category, quality.threshold)
         threshold = _ADVISED_THRESHOLD if chosen is None else chosen
-        for axis, own in rules.items():
-            if not any(_observations(answer, own) for answer in answers):
-                continue
-            counted = [answer for answer in answers if answer.undecided or _observations(answer, own)]
-            clean = sum(not (each.undecided or any(f.rule in own for f in each.findings)) for each in counted)
-            below = clean / len(counted) < threshold
-            scores.append(SoftScore(category, axis, rate(clean, len(counted)), threshold, chosen is not None, below))
+        for axis in (axis for axis in AXES if any(own[axis].observations for own, _ in answers)):
+            clean = [not (gap or own[axis].found) for own, gap in answers if gap or own[axis].observations]
+            below = sum(clean) / len(clean) < threshold
+            scores.append(SoftScore(category, axis, rate(sum(clean), len(clean)), threshold, chosen is not None, below))
     return scores
 
 

@@ -87,7 +87,7 @@ class Model:
         own_key = key or os.environ.get(f"{provider.upper()}_API_KEY")
         if provider == "openai":  # a local server needs no key, but the client will not start without one
             return provider, own_key or ("none" if self.identity["endpoint"] else None)
-        borrows = provider in litellm.openai_compatible_providers or "openai" in provider
+        borrows = provider in (*litellm.openai_compatible_providers, "bigmodel") or "openai" in provider
         return provider, (own_key or "none") if borrows else None
 
     def _failure(self, error: Exception) -> RequestError:

@@ -1,5 +1,7 @@
 import asyncio
 import json
+import subprocess
+import sys
 import time
 from email.utils import formatdate
 from pathlib import Path
@@ -9,6 +11,7 @@ import pytest
 from replay.engine.candidate import Reply, Request
 from replay.engine.client import Client
 from replay.engine.failures import RequestError
+from replay.engine.model import Model
 from replay.store import Store
 from replay.store.replies import StoredReplies
 from tests.support.logs import write_jsonl
@@ -35,6 +38,14 @@ def test_the_cache_is_keyed_on_request_endpoint_and_repeat(replay):
         assert traffic(replay(server, CANCEL, "--fresh")) == (0, 2, 0, 0)
         assert traffic(replay(other, CANCEL)) == (0, 2, 0, 0)
     assert len(server.requests) == 8
+
+
+def test_a_run_from_the_cache_does_not_load_litellm(replay):
+    with model_server(hello) as server:
+        replay(server, chats(1))
+    command = f"-X importtime -m replay run --model openai/mock --api-base {server.url} --offline".split()
+    result = subprocess.run([sys.executable, *command], capture_output=True, text=True)
+    assert (result.returncode, "litellm" in result.stderr) == (0, False)
 
 
 def test_an_agent_is_answered_from_the_cache_only_on_request(replay):
@@ -121,6 +132,13 @@ def test_a_dot_env_file_cannot_redirect_the_shells_key(cli, monkeypatch):
         result = cli("run", write_jsonl("log.jsonl", CANCEL), "--model", "openai/mock", "--offline")
     assert (result.exit_code, server.requests) == (2, [])
     assert "OPENAI_BASE_URL" in result.stderr
+
+
+def test_another_provider_is_not_sent_the_openai_key(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-0123456789abcdef")
+    monkeypatch.delenv("DEEPINFRA_API_KEY", raising=False)
+    with model_server(hello) as server:
+        assert Model("deepinfra/mock", server.url)._route == ("deepinfra", "none")
 
 
 def test_one_address_does_not_serve_two_providers(cli):
