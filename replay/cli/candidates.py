@@ -1,7 +1,9 @@
 """The options that name what is to answer."""
 
 import json
+import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import wraps
 from math import isfinite
 from typing import Any
@@ -40,7 +42,9 @@ def candidate_options(command: _Command) -> _Command:
             )
         terms = timeout, dict(map(_parameter, parameters)), _price(price) if price else None
         named = [Model(model, base, *terms) for model, base in zip(models, _endpoints(models, bases), strict=True)]
-        return command(candidates=[*named, *(agent_at(agent, timeout) for agent in agents)], **others)
+        with redirect_stdout(sys.stderr):  # loading an agent runs its module
+            loaded = [agent_at(agent, timeout) for agent in agents]
+        return command(candidates=[*named, *loaded], **others)
 
     return with_candidates
 

@@ -7,10 +7,13 @@ from typing import Literal
 Piece = tuple[Literal["same", "removed", "added"], str]
 
 _WORD = re.compile(r"\S+\s*")
+_MOST_PAIRS = 3000**2  # of words; matching is quadratic, so longer replies are shown whole
 
 
 def diff_words(before: str, after: str) -> list[Piece]:
     old, new = _WORD.findall(before), _WORD.findall(after)
+    if len(old) * len(new) > _MOST_PAIRS:
+        return [("same", after)] if before == after else [("removed", before), ("added", after)]
     matcher = SequenceMatcher(a=[word.strip() for word in old], b=[word.strip() for word in new])
     pieces: list[Piece] = []
     for operation, old_start, old_end, new_start, new_end in matcher.get_opcodes():

@@ -15,7 +15,7 @@ from typing import Any
 import msgspec
 
 from replay.conversation import Call, short_hash
-from replay.engine.candidate import ChatMessage, Reply, Request, SetupError, Step, TurnError
+from replay.engine.candidate import ChatMessage, Reply, Request, SetupError, Step, TurnError, storable
 from replay.engine.credentials import without_secrets
 from replay.text import one_line
 
@@ -50,7 +50,7 @@ class Agent:
                 raise TurnError("this request has no tools to call")
             written = arguments if isinstance(arguments, str) else json.dumps(arguments or {}, ensure_ascii=False)
             with one_at_a_time:
-                result = request.call_tool(call := Call(name, written))
+                result = request.call_tool(call := Call(str(name), storable(written)))
                 steps.append(Step(call, short_hash(result)))
             return result
 

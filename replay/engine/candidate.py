@@ -50,6 +50,11 @@ class Reply(Struct, omit_defaults=True):
         return str(self.message.get("content") or "")
 
 
+def storable(text: str) -> str:
+    """A reply may end in half of a surrogate pair, which can be neither stored nor printed."""
+    return text.encode(errors="replace").decode()
+
+
 class Candidate(Protocol):
     name: str
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from replay.language.folding import fold
 
-Kind = Literal["query", "prose"]
+Kind = Literal["query", "writing", "remark"]
 
 _QUERIES = {"query", "q", "search", "keyword", "keywords", "term", "terms", "question"}
 _REMARKS = {"summary", "reason", "reasoning", "thought", "explanation", "justification", "note", "notes", "comment"}
@@ -22,9 +22,11 @@ _TURNING = frozenset(fold("no not non without except under over from to sin не
 def kind_of(key: str, *, changes: bool) -> Kind | None:
     """By the argument's name. What a lookup is given decides its result, so there text is a query."""
     word = "".join(_KEY_WORD.findall(key)[-1:]).lower()
-    if word in _REMARKS or (changes and word in _WRITING):
-        return "prose"
-    return "query" if not changes and word in _QUERIES | _WRITING else None
+    if word in _REMARKS:
+        return "remark"
+    if changes:
+        return "writing" if word in _WRITING else None
+    return "query" if word in _QUERIES | _WRITING else None
 
 
 def is_code(text: str) -> bool:
@@ -32,10 +34,12 @@ def is_code(text: str) -> bool:
 
 
 def alike(kind: Kind, ours: str, theirs: str) -> bool:
-    """Prose may leave out ids, amounts and addresses, but not bring others. A query may only add or drop words."""
+    """Ids, amounts and addresses must agree, though a remark may name fewer or more. A query may add or drop words."""
     words = [[token for token in _TOKEN.findall(fold(text)) if token not in _FILLERS] for text in (ours, theirs)]
     values = [{token.replace(",", "") for token in tokens if _VALUE.search(token)} for tokens in words]
-    if kind == "prose":
+    if kind == "writing":
+        return values[0] == values[1]
+    if kind == "remark":
         return values[0] <= values[1] or (values[1] <= values[0] and not any("@" in v for v in values[0] - values[1]))
     if values[0] != values[1] or _turns(words[0]) != _turns(words[1]):
         return False

@@ -21,7 +21,7 @@ class HttpAgent:
 
     def __init__(self, url: str, timeout: float = 120) -> None:
         self.name = without_secrets(url)
-        self.identity = {"agent": self.name}
+        self.identity = {"agent": url}
         self._url, self._timeout = url, timeout
 
     async def reply(self, request: Request) -> Reply:

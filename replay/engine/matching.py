@@ -68,7 +68,7 @@ def _excused(path: _Path, ours: Any, theirs: Any, schema: dict[str, Any], terms:
     if not (path and isinstance(ours, str) and isinstance(theirs, str)) or names.intersection(terms.exact):
         return False
     if names.intersection(terms.loose):
-        return free_text.alike("prose", ours, theirs)
+        return free_text.alike("remark", ours, theirs)
     if schema.keys() & {"enum", "const", "format", "pattern"} or free_text.is_code(ours) or free_text.is_code(theirs):
         return False
     kind = free_text.kind_of(path[-1], changes=changes)

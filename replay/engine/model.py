@@ -1,6 +1,7 @@
 """A model behind litellm. This is the only module that imports it, and only once a request is to be sent."""
 
 import gc
+import json
 import os
 import re
 import time
@@ -9,7 +10,7 @@ from functools import cache, cached_property
 from typing import Any, ClassVar
 
 from replay.engine import credentials
-from replay.engine.candidate import Reply, Request, SetupError
+from replay.engine.candidate import Reply, Request, SetupError, storable
 from replay.engine.failures import RequestError
 from replay.engine.providers import adapt
 from replay.text import one_line
@@ -57,8 +58,11 @@ class Model:
         choice, usage = response.choices[0], getattr(response, "usage", None)
         tokens = (usage.prompt_tokens or 0, usage.completion_tokens or 0) if usage else (0, 0)
         cost = self.cost_of(*tokens) if self.price else response._hidden_params.get("response_cost")
+        message = json.dumps(
+            choice.message.model_dump(exclude_none=True, warnings=False), ensure_ascii=False, default=str
+        )
         return Reply(
-            message=choice.message.model_dump(exclude_none=True, warnings=False),
+            message=json.loads(storable(message)),
             cut_off=choice.finish_reason in ("length", "content_filter"),
             input_tokens=tokens[0],
             output_tokens=tokens[1],

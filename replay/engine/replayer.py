@@ -10,7 +10,7 @@ from typing import Any
 from replay.checking import Checker
 from replay.conversation import Call, Conversation, Message, short_hash
 from replay.engine.cache import Cache, NotCachedError
-from replay.engine.candidate import Candidate, ChatMessage, Reply, Request, TurnError
+from replay.engine.candidate import Candidate, ChatMessage, Reply, Request, TurnError, storable
 from replay.engine.client import Client
 from replay.engine.history import History
 from replay.engine.judging import Referee
@@ -98,7 +98,7 @@ class Replayer:
                     raise TurnError("no language pack has a refusal in this user's language")
                 history = await self._converse(client, history, stage.history.tools(turn), playback, result)
             except TurnError as error:
-                result.error, result.uncached = str(error), isinstance(error, NotCachedError)
+                result.error, result.uncached = storable(str(error)), isinstance(error, NotCachedError)
                 broken = broken or result
             result.substitutes = playback.substitutes
             if following and not (broken or injection):

@@ -116,6 +116,16 @@ def test_a_reply_on_its_way_is_saved_when_the_caller_is_interrupted():
         assert asyncio.run(ask(store, "offline", 1)).text == "paid for"
 
 
+def test_half_a_surrogate_pair_in_a_reply_is_no_crash(replay):
+    with model_server(lambda request: {"content": "Hello \ud83d"}) as server:
+        assert traffic(replay(server, chats(1))) == (0, 1, 0, 0)
+
+
+def test_what_an_agent_prints_stays_out_of_the_results(replay):
+    result = replay(lambda messages, tools: print("thinking") or "Hello.", chats(1))
+    assert (result.report["verdict"], result.stderr) == ("pass", "thinking\n")
+
+
 def test_no_key_is_stored_or_shown(replay, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", key := "sk-0123456789abcdef")
     with model_server(lambda request: (400, f"bad request from {key}")) as server:

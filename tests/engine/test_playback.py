@@ -37,6 +37,8 @@ def test_key_order_is_ignored(arguments):
         ("query", "", "Aria", False, None),
         ("summary", "Wants a refund for A-1.", "The customer asks for money back on A-1, $20", True, "loose"),
         ("body", "Your refund of $30 is on its way", "We refunded $20", True, None),
+        ("body", "Your $20 is on its way, and $5 more", "We refunded $20", True, None),
+        ("body", "Your $20 is on its way.", "We refunded $20", True, "loose"),
         ("body", "Write to b@x.example", "Write to us", True, None),
         ("to", "ana@x.example", "Ana@x.example ", True, None),
         ("message_id", "abc", "abd", True, None),

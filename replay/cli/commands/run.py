@@ -1,3 +1,5 @@
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -94,7 +96,7 @@ def command(
             _estimate([runs.dry_run(selection, each, settings, options) for each, _, settings in matrix], output)
             return
         for own_name, (each, variant, settings) in zip(names, matrix, strict=True):
-            with progress_bar(each.name) as progress:
+            with progress_bar(each.name) as progress, redirect_stdout(sys.stderr):  # an agent may print
                 terms: dict[str, Any] = {
                     "name": own_name,
                     "variant": variant,
