@@ -8,6 +8,7 @@ import click
 from replay.cli.candidates import candidate_options
 from replay.cli.options import FILE, check_options, db_option, format_option
 from replay.cli.output import finish, print_json, print_lines, progress_bar
+from replay.files import read_text
 from replay.reports.ci import CI_FORMATS, render
 
 if TYPE_CHECKING:
@@ -73,7 +74,6 @@ def command(
     """
     from replay.api import runs
     from replay.checking import CheckReport
-    from replay.files import read_text
     from replay.importers import read_tools
     from replay.reports.check_text import problem_lines
     from replay.store import Store
@@ -82,7 +82,7 @@ def command(
     given["cache"] = _policy(given.pop("offline"), given.pop("fresh"), given.pop("resume"))
     given["turns"] = frozenset(given["turns"]) or None
     given["tools"] = read_tools(new_tools) if new_tools else None
-    versions = [(file.stem, runs.RunSettings(read_text(file), **given)) for file in prompts]
+    versions = [(file.stem, runs.RunSettings(_prompt(file), **given)) for file in prompts]
     matrix = [(each, *version) for each in candidates for version in versions or [("", runs.RunSettings(**given))]]
     if output in CI_FORMATS and (dry_run or len(matrix) > 1):
         raise click.UsageError(f"--format {output} describes one finished run; `replay diff RUN` gives it for each")
@@ -105,6 +105,12 @@ def command(
                 }
                 reports.append(runs.run(store, each, selection, settings=settings, options=options, **terms))
     _report(reports, output)
+
+
+def _prompt(file: Path) -> str:
+    if not (text := read_text(file)).strip():
+        raise click.UsageError(f"the prompt {file} is empty")
+    return text
 
 
 def _policy(offline: bool, fresh: bool, resume: bool) -> "CachePolicy":
