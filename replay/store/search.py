@@ -43,7 +43,9 @@ def search_words(words: str) -> list[str]:
 def matching_spans(words: str, text: str) -> list[Span]:
     """Where the words of a search stand in a text."""
     wanted = tuple(beginning for word in _WORD.findall(normalise(words)) for beginning in _beginnings(word))
-    return [found.span() for found in _WORD.finditer(text) if normalise(found[0]).startswith(wanted)] if wanted else []
+    if not wanted or not any(map(normalise(text).__contains__, wanted)):
+        return []
+    return [found.span() for found in _WORD.finditer(text) if normalise(found[0]).startswith(wanted)]
 
 
 def normalise(text: str) -> str:
@@ -59,6 +61,7 @@ def _beginnings(word: str) -> tuple[str, ...]:
         return word, *(prefix + word for prefix in _ARABIC_PREFIXES)
     # The English stemmer also takes the plural off a Spanish word.
     stem = commonprefix([word, Stemmer("english" if word.isascii() else "russian").stemWord(word)])  # noqa: RUF071
+    stem = stem.removesuffix("i")  # deliveries, delivery
     return (stem if word.isalpha() and len(stem) >= _SHORTEST_STEM else word,)
 
 

@@ -1,0 +1,70 @@
+"""What a reader does about a finding or a turn, with the names and places chosen for them."""
+
+import re
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from replay.api.checks import CheckOptions
+from replay.api.goldens import add_golden
+from replay.api.postmortems import postmortem, save_postmortem
+from replay.api.runs import Model, RunSettings, agent_at, replay_turn
+from replay.errors import ReplayError
+from replay.findings import Finding
+from replay.store import Store
+from replay.store.conversations import load_conversation
+from replay.store.labels import Place
+from replay.store.runs import load_run, run_names
+
+_AGENT = re.compile(r"https?://.*|[\w.]+:[^\W\d][\w.]*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Retry:
+    """Who answers a turn anew, and under which system prompt."""
+
+    model: str = ""
+    api_base: str = ""
+    agent: str = ""  # MODULE:FUNCTION or a URL, in place of a model
+    prompt: str = ""
+
+
+def suggest_retry(store: Store, place: Place) -> Retry:
+    """The candidate of this run or of the latest, and the prompt that this answer was given under."""
+    recording = load_conversation(store, place.conversation)
+    names = [place.run] if place.run else run_names(store)
+    if not names:
+        return Retry(model=recording.model or "", prompt=recording.system_prompt)
+    run = load_run(store, names[-1])
+    prompt = run.prompt if place.run and run.prompt is not None else recording.system_prompt
+    if _AGENT.fullmatch(run.candidate):
+        return Retry(agent=run.candidate, prompt=prompt)
+    return Retry(run.candidate, run.api_base or "", prompt=prompt)
+
+
+def retry_turn(store: Store, key: str, turn: int, retry: Retry, options: CheckOptions) -> tuple[str, str]:
+    """The name of the new run, and how its answer compares with the recorded one."""
+    if bool(retry.model) == bool(retry.agent):
+        raise ReplayError("give either a model or an agent")
+    candidate = Model(retry.model, retry.api_base or None) if retry.model else agent_at(retry.agent)
+    edited = retry.prompt != load_conversation(store, key).system_prompt
+    settings = RunSettings(prompt=retry.prompt if edited else None)
+    report = replay_turn(store, key, turn, candidate, settings=settings, options=options)
+    why = report.turns[0].candidate.undecided
+    return report.run.name, f"{report.statuses[0]}{f' ({why})' if why else ''}"
+
+
+def keep_as_golden(store: Store, place: Place, finding: Finding | None, options: CheckOptions) -> Path:
+    """A golden is made of the recording, so from a run's finding it is made of the whole conversation."""
+    return add_golden(store, finding.id if finding and not place.run else place.conversation, options=options)
+
+
+def write_up(store: Store, place: Place, finding: Finding | None, suffix: str, options: CheckOptions) -> Path:
+    """A postmortem in the working directory. An earlier one, which may have been edited, is left alone."""
+    if place.run:
+        raise ReplayError("a postmortem is about a recording, and this is the answer of a run")
+    subject = finding.id if finding else place.conversation
+    report = postmortem(store, subject, contract=options.checker().contract)
+    stem = "postmortem-" + re.sub(r"[^\w-]+", "-", subject)[:60]
+    names = (Path(f"{stem}{f'-{number}' * (number > 1)}.{suffix}") for number in count(1))
+    return save_postmortem(report, next(path for path in names if not path.exists()))
