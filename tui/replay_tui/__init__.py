@@ -1,1 +1,23 @@
-"""The terminal UI."""
+"""The terminal UI. It draws what `replay.api` returns, and holds no logic of its own."""
+
+import gc
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from replay.api.checks import CheckOptions
+
+
+def launch(db: Path, paths: Sequence[str], options: CheckOptions) -> None:
+    # The libraries' objects never die. Left to the collector, they slow the start and later stall a key.
+    gc.disable()
+    from replay_tui.app import ReplayApp
+
+    app = ReplayApp(db, paths, options)
+    gc.freeze()
+    gc.enable()
+    sys.setswitchinterval(0.0005)  # so that a busy worker does not hold up a key
+    if failure := app.run():
+        raise failure
+    if app.return_code:
+        raise SystemExit(2)
