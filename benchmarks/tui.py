@@ -40,7 +40,8 @@ class Terminal:
         self.fd, child = pty.openpty()
         fcntl.ioctl(child, termios.TIOCSWINSZ, struct.pack("HHHH", 44, 160, 0, 0))
         command = [sys.executable, "-m", "replay", "tui", "--db", str(db)]
-        environment = os.environ | {"TERM": "xterm-256color"}
+        environment = os.environ | {"TERM": "xterm-256color", "PYTHONDONTWRITEBYTECODE": ""}
+        environment["PYTHONPYCACHEPREFIX"] = str(db.parent / "bytecode")
         started = time.perf_counter()
         self.process = subprocess.Popen(command, stdin=child, stdout=child, stderr=child, env=environment)
         os.close(child)
@@ -51,8 +52,7 @@ class Terminal:
         self.drain()
 
     def cpu_ms(self) -> float:
-        tasks = Path(f"/proc/{self.process.pid}/task").iterdir()
-        return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e6
+        return 1000 * time.clock_gettime(~self.process.pid << 3 | 2)  # the id that clock_getcpuclockid(3) gives
 
     def drain(self) -> list[tuple[float, float]]:
         """The clock and the CPU time at each piece of output."""

@@ -22,7 +22,7 @@ from replay_tui.widgets.reader import Reader
 if TYPE_CHECKING:
     from replay.triage.books import Entry
 
-_LEDGER_DELAY = 0.15  # seconds; a key that is held down computes no ledger
+_LEDGER_DELAY = 0.06  # seconds; a key that is held down computes no ledger
 _ROOM_FOR_LEDGER = 38  # lines
 
 
