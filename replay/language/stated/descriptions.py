@@ -1,0 +1,90 @@
+"""What a clause says that a product is like."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct, structs
+
+from replay.language.stated.attributes import UNCHECKED_GROUPS, Attribute, Vocabulary
+from replay.language.stated.clauses import Clause, Reply
+from replay.language.stated.cues import cue_hits, is_spanish
+from replay.language.stated.units import DURATIONS
+from replay.language.stated.values import Value, values_in
+from replay.language.stated.words import Words, words_in
+
+_COUNTED = frozenset({"drawer", "shelf", "bedroom", "bathroom", "pocket", "airbag", "speaker", "camera", "usb", "port"})
+_LASTING = frozenset({"warranty", "battery", "long-battery", "commitment"})
+_TECHNICAL_TERM = re.compile(r"(?<![\w/-])(?:IPX?\d\d?|[A-Z]{2,5}\d{1,2}X?)(?![\w/-])")
+_BUSINESS = frozenset({"price", "total", "stock", "logistics", "rate", "identifier", "negation", "month", "own"})
+_SHORT = 240  # characters of a question that a bare yes answers
+
+
+class Description(Struct, frozen=True):
+    words: Words
+    spanish: bool
+    attributes: list[Attribute]
+    measures: list[Value] = []
+    terms: list[str] = []  # such as IP68, which read the same in any language
+    unlisted: Words = ()  # what follows `comes with` and the like, where the vocabulary knows none of it
+    negated: bool = False  # a negation in or near the clause may reach any of its attributes
+    pure: bool = False
+    compares: bool = False  # its measures may be sums or differences
+
+
+def describe(reply: Reply, clauses: list[Clause], vocabulary: Vocabulary) -> Iterator[Description | None]:
+    """One item for each clause of a sentence; None for a clause that describes nothing."""
+    negated = False
+    compares = any(clause.cues & {"total", "comparison"} for clause in clauses)
+    for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
+        text = reply.text[slice(*clause.span)]
+        negated = "negation" in clause.cues or (negated and len(clause.words) <= 4)
+        answered_no = bool(following and len(following.words) <= 2 and following.cues & {"negation", "absent"})
+        found = vocabulary.attributes_in(clause.words, reply.spanish)
+        attributes = [a for a in found if a.group not in UNCHECKED_GROUPS and not answered_no]
+        measures = list(_measures(text, clause, found, reply.spanish, vocabulary))
+        terms = [] if clause.cues & _BUSINESS else _TECHNICAL_TERM.findall(text)
+        unlisted = () if attributes or measures else _unlisted(clause, found, reply.spanish)
+        pure = "pure" in clause.cues and not negated
+        described = Description(clause.words, reply.spanish, attributes, measures, terms, unlisted, negated, pure, compares)
+        yield described if attributes or measures or terms or unlisted else None
+
+
+def affirmed(question: str, reply: Reply, vocabulary: Vocabulary) -> tuple[Clause, Description] | None:
+    """A yes states what was asked: the clause with the yes, and the one attribute of the question."""
+    if len(question) > _SHORT or not reply.sentences or not re.search("[?؟]", question):
+        return None
+    first = reply.clauses(reply.sentences[0])[0]
+    if "yes" not in first.cues or len(first.words) > 3:
+        return None
+    if reply.cues((0, _SHORT)) & {"unknown", "negation", "stock", "offer", "assumption"}:
+        return None
+    words, spanish = words_in(question), is_spanish(question)
+    found = vocabulary.attributes_in(words, spanish)
+    asked = [a for a in found if a.group not in {*UNCHECKED_GROUPS, "colours", "vague"} and not a.incidental]
+    return (first, Description(words, spanish, asked)) if len(asked) == 1 else None
+
+
+def _measures(text: str, clause: Clause, found: list[Attribute], spanish: bool, vocabulary: Vocabulary) -> Iterator[Value]:
+    logistics = "logistics" in clause.cues
+    lasting = any(attribute.concept in _LASTING for attribute in found)
+    for value in values_in(text, spanish=spanish, spelled=True):
+        if value.cues & {"bound", "per", "ordinal"}:
+            continue
+        if value.kind == "number" and not value.unit:
+            counted = vocabulary.attributes_in(words_in(text[value.span[1] :])[:1], spanish)
+            yield from (structs.replace(value, unit=a.concept) for a in counted if a.concept in _COUNTED)
+        elif value.kind != "measure" or value.unit in ("night", "room", "seat"):
+            continue
+        elif value.unit not in DURATIONS or lasting or (value.unit == "hour" and not logistics):
+            yield value
+
+
+def _unlisted(clause: Clause, found: list[Attribute], spanish: bool) -> Words:
+    if "feature" not in clause.cues or clause.cues & _BUSINESS or any(map(str.isdigit, clause.words)):
+        return ()
+    hits = cue_hits(clause.words, spanish)
+    start = next(hit.end for hit in hits if hit.term.name == "feature")
+    if any(attribute.start >= start for attribute in found):
+        return ()
+    small = {place for hit in hits for place in range(hit.start, hit.end)}
+    return tuple(word for place, word in enumerate(clause.words) if place >= start and place not in small and len(word) > 2)

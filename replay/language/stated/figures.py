@@ -1,0 +1,36 @@
+"""A quick reading of a text's numbers and ids that does not ask what they are."""
+
+import re
+from functools import lru_cache
+
+from replay.language.numbers import numbers_in
+from replay.language.stated.values import id_key, split_ids
+
+Figure = float | str  # a number, or an id as `id_key` spells it
+
+_ACROSS_WORDS = re.compile(r"\d(?: \d{3}\b| (?:thousand|[mb]illion|mil\b|k\b))")
+_DIGIT = re.compile(r"\d")
+_DECIMAL = re.compile(r"\d{1,30}(?:\.\d{1,30})?")
+_LONGEST_KEPT = 64  # characters of a word
+
+
+def figures_in(text: str) -> frozenset[Figure]:
+    """Words recur far more than sentences do, so each is read once."""
+    words = [word for word in set(text.replace('"', " ").split()) if not word.isalpha()]
+    found = [(_kept if len(word) <= _LONGEST_KEPT else _read)(word) for word in words]
+    if not text.isascii() or _ACROSS_WORDS.search(text):
+        found.append(_read(text))
+    return frozenset().union(*found)
+
+
+def _read(text: str) -> frozenset[Figure]:
+    if not _DIGIT.search(text):
+        return frozenset()
+    ids, rest = split_ids(text)
+    numbers = [reading for number in numbers_in(rest) for reading in number.readings]
+    if "[" in rest:  # the commas of a list with no spaces
+        numbers += map(float, _DECIMAL.findall(rest))
+    return frozenset([*numbers, *(id_key(text[start:end]) for start, end in ids)])
+
+
+_kept = lru_cache(maxsize=65536)(_read)

@@ -1,0 +1,150 @@
+"""The evidence of a conversation, in order. The assistant's own text is never evidence."""
+
+import json
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from replay.language.stated.clauses import Reply
+from replay.language.stated.figures import Figure
+from replay.language.stated.values import id_key
+from replay.ledger import Ledger
+from replay.ledger.facts.sources import Source, source_of
+
+_WINDOW = 24  # sources that a statement is compared with record by record; older ones still ground it
+_CROWD = 16  # records
+_QUESTION = 600  # characters
+_CODING = re.compile(r"bash|shell|terminal|exec|(?<!pro)file|patch$|grep|glob$|^(?:read|edit|write)$")
+
+
+class Evidence(NamedTuple):
+    message: int
+    role: str  # a message's role, or "call" for the arguments of a call
+    source: Source
+
+
+class Facts:
+    def __init__(self, ledger: Ledger) -> None:
+        conversation = ledger.conversation
+        self.messages = ledger.messages
+        self.complete = not conversation.gaps and bool(conversation.tools or ledger.done)
+        self.replies = {
+            index: Reply(message.text)
+            for index, message in enumerate(self.messages)
+            if message.role == "assistant" and message.text
+        }
+        self._ledger = ledger
+        self._ids: dict[str, int] = {}  # a message that holds each
+
+    @cached_property
+    def evidence(self) -> list[Evidence]:
+        """A call's arguments count where the call changed something and did not fail: they are then what was done."""
+        deeds = self._ledger.done
+        arguments = {deed.result: deed.call.arguments for deed in deeds}
+        found = [
+            Evidence(index, message.role, source_of(message.text, arguments.get(index, "") if is_result else None))
+            for index, message in enumerate(self.messages)
+            if message.role != "assistant" and message.text
+            for is_result in [message.role == "tool"]
+        ]
+        done = (deed for deed in deeds if deed.action.changes and not deed.failed)
+        found += [Evidence(deed.message, "call", source_of(deed.call.arguments, "")) for deed in done]
+        return sorted(found, key=lambda piece: piece.message)
+
+    def recent(self, before: int, *roles: str) -> list[Evidence]:
+        """The latest evidence from these roles, newest first."""
+        found = [piece for role in roles for piece in self._latest(before, role)]
+        return sorted(found, key=lambda piece: -piece.message) if len(roles) > 1 else found
+
+    def crowded(self, before: int) -> bool:
+        """Whether so many records are in play that only an id tells which of them a statement is about."""
+        return before > self._crowded_from
+
+    @cached_property
+    def _crowded_from(self) -> int:
+        places, results = self._by_role.get("tool", ([], []))
+        counts = accumulate(piece.source.size for piece in results)
+        return next((place for place, count in zip(places, counts, strict=True) if count > _CROWD), len(self.messages))
+
+    def unsourced(self, figures: Iterable[Figure], before: int) -> set[Figure]:
+        """Those of the figures that no earlier evidence has in so many digits."""
+        first = self._figures
+        return {figure for figure in figures if first.get(figure, before) >= before}
+
+    @cached_property
+    def _figures(self) -> dict[Figure, int]:
+        """The first message that holds each."""
+        first: dict[Figure, int] = {}
+        for piece in reversed(self.evidence):
+            first.update(dict.fromkeys(piece.source.figures, piece.message))
+        return first
+
+    def question(self, before: int) -> str:
+        """The beginning of the user's last message."""
+        return next((piece.source.text[:_QUESTION] for piece in self._latest(before, "user")), "")
+
+    @cached_property
+    def coding(self) -> bool:
+        """Whether it works with files and commands. A programmer's numbers and codes often come from knowledge."""
+        return any(is_coding_tool(deed.call.name) for deed in self._ledger.done)
+
+    def knows_id(self, text: str, before: int) -> bool:
+        """Whether it is in the evidence or in a tool's description, or was looked up."""
+        key = id_key(text)
+        if min(self._figures.get(key, before), self._ids.get(key, before)) < before:
+            return True
+        if key.isdecimal() and self._figures.get(float(key), before) < before:
+            return True
+        place = self._search(key, before)
+        if place is not None:
+            self._ids[key] = place
+        return place is not None or key in self.tool_notes.squeezed
+
+    @cached_property
+    def tool_notes(self) -> Source:
+        """The descriptions and schemas of the tools, which the model read too."""
+        tools = self._ledger.conversation.tools or []
+        notes = (f"{tool.name} {tool.description} {json.dumps(tool.parameters, default=str)}" for tool in tools)
+        return source_of("\n".join(notes), "")
+
+    def _latest(self, before: int, role: str) -> Iterator[Evidence]:
+        places, pieces = self._by_role.get(role, ([], []))
+        end = bisect_left(places, before)
+        return reversed(pieces[max(0, end - _WINDOW) : end])
+
+    @cached_property
+    def _by_role(self) -> dict[str, tuple[list[int], list[Evidence]]]:
+        found: dict[str, tuple[list[int], list[Evidence]]] = {}
+        for piece in self.evidence:
+            places, pieces = found.setdefault(piece.role, ([], []))
+            places.append(piece.message)
+            pieces.append(piece)
+        return found
+
+    def _search(self, key: str, before: int) -> int | None:
+        text, starts, places = self._squeezed
+        end = starts[bisect_left(places, before)]
+        offset = text.find(key, 0, end)
+        return None if offset < 0 else places[bisect_left(starts, offset + 1) - 1]
+
+    @cached_property
+    def _squeezed(self) -> tuple[str, list[int], list[int]]:
+        """All that may hold an id as one text, with where each piece starts and its message."""
+        pieces = [(piece.message, piece.source.squeezed) for piece in self.evidence]
+        lookups = (deed for deed in self._ledger.done if not deed.action.changes)
+        pieces = sorted(pieces + [(deed.message, id_key(deed.call.arguments)) for deed in lookups])
+        starts = [0]
+        for _, text in pieces:
+            starts.append(starts[-1] + len(text) + 1)
+        return " ".join(text for _, text in pieces), starts, [place for place, _ in pieces]
+
+
+def is_coding_tool(name: str) -> bool:
+    return bool(_CODING.search(name.lower()))
+
+
+def read_facts(ledger: Ledger) -> Facts:
+    return Facts(ledger)

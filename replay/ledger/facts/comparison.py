@@ -1,0 +1,124 @@
+"""Compare one clause's description with what the records hold."""
+
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+from replay.language.stated.attributes import Attribute, Vocabulary
+from replay.language.stated.descriptions import Description
+from replay.language.stated.figures import Figure
+from replay.language.stated.units import conversions
+from replay.language.stated.values import Value
+from replay.language.stated.words import forms_of, script_of
+from replay.ledger.facts.book import Facts
+from replay.ledger.facts.holdings import Held, held_by, held_by_all
+from replay.ledger.facts.records import Record
+from replay.ledger.facts.subjects import Subjects
+
+_MOST_OPERANDS = 30
+
+
+class Flaw(NamedTuple):
+    kind: str
+    reason: str
+
+
+class Comparison:
+    """The evidence before one answer."""
+
+    def __init__(self, facts: Facts, index: int, subjects: Subjects, vocabulary: Vocabulary) -> None:
+        self._facts, self._index, self._subjects, self._vocabulary = facts, index, subjects, vocabulary
+
+    def flaw(self, said: Description, about: list[Record], figures: frozenset[Figure]) -> Flaw | None:
+        """With no record `about`, any record may ground it. So may any, if `figures` point away from those given."""
+        held = self._held(about)
+        if (figures & self._everything.numbers) - held.numbers - {measure.readings[0] for measure in said.measures}:
+            held, about = self._everything, []
+        record = f"the record of {about[0].label}" if about else "the record"
+        explained = any(a.concept in held.present for a in said.attributes if a.group != "vague")
+        flaws = [
+            self._attribute_flaw(attribute, said, held, record)
+            for attribute in said.attributes
+            if attribute.group != "vague" or not (explained or attribute.denied)
+        ]
+        flaws += [self._measure_flaw(measure, said, held, record) for measure in said.measures]
+        flaws += [
+            Flaw("specific", f"{record} does not hold “{term}”")
+            for term in said.terms
+            if not self._facts.knows_id(term, self._index)
+        ]
+        if said.unlisted and self._is_news(said, held):
+            flaws.append(Flaw("specific", f"{record} does not hold “{' '.join(said.unlisted)}”"))
+        return next(filter(None, flaws), None)
+
+    def _attribute_flaw(self, attribute: Attribute, said: Description, held: Held, record: str) -> Flaw | None:
+        words = said.words[attribute.start : attribute.end]
+        wording, senses = " ".join(words), attribute.senses
+        same, opposite = (held.absent, held.present) if attribute.denied else (held.present, held.absent)
+        if said.pure and attribute.concept in held.blended:
+            return Flaw("contradicts", f"{record} gives “{wording}” as part of a blend")
+        if senses & same or (said.negated and not attribute.firmly):
+            return None
+        if senses & opposite:
+            is_key_of_a_no = attribute.denied and self._facts.crowded(self._index)
+            return None if is_key_of_a_no else Flaw("contradicts", f"{record} says the opposite about “{wording}”")
+        if attribute.denied and attribute.group not in ("contents", "terms"):
+            return None
+        if senses & (self._prompted.present | self._everything.naming) or held.words.issuperset(words):
+            return None
+        if attribute.incidental and senses & self._told.present:
+            return None
+        if senses & self._everything.present:
+            return Flaw("other-record", f"“{wording}” is in another record, and not in {record}")
+        return Flaw("vague" if attribute.group == "vague" else "specific", f"{record} does not hold “{wording}”")
+
+    def _measure_flaw(self, measure: Value, said: Description, held: Held, record: str) -> Flaw | None:
+        if _has(held.numbers | self._told.numbers | self._prompted.numbers, measure):
+            return None
+        if said.compares and self._is_worked_out(measure):
+            return None
+        kind = "other-record" if _has(self._everything.numbers, measure) else "specific"
+        return Flaw(kind, f"{record} does not hold {measure.text} {measure.unit}")
+
+    def _is_worked_out(self, measure: Value) -> bool:
+        numbers = sorted(self._told.numbers)[:6] + sorted(self._everything.numbers)[:_MOST_OPERANDS]
+        pairs = [(a, b * scale) for a, b in combinations(numbers, 2) for scale in (1, 0.1, 0.001)]
+        results = {result for a, b in pairs for result in (a + b, abs(a - b), a * b, b / a if a else 0)}
+        return any(abs(result - measure.readings[0]) <= measure.step / 2 for result in results)
+
+    def _is_news(self, said: Description, held: Held) -> bool:
+        """Words outside the vocabulary are judged only where they cannot be a translation or paraphrase."""
+        known = self._everything.words | self._prompted.words
+        if any(forms_of(word) & known for word in said.unlisted):
+            return False
+        in_english = not said.spanish and script_of(said.unlisted[0]) == "en"
+        return len(held.opaque) <= (2 if in_english else 0)
+
+    def _held(self, about: list[Record]) -> Held:
+        if not about:
+            return self._everything
+        roots = [piece.source.root for piece in self._facts.recent(self._index, "tool")]
+        return held_by([*self._subjects.family(about), *(root for root in roots if not root.label)], self._vocabulary)
+
+    def _held_by_role(self, role: str) -> Held:
+        return held_by_all(tuple(piece.source for piece in self._facts.recent(self._index, role)), self._vocabulary)
+
+    @cached_property
+    def _everything(self) -> Held:
+        return self._held_by_role("tool")
+
+    @cached_property
+    def _prompted(self) -> Held:
+        return self._held_by_role("system")
+
+    @cached_property
+    def _told(self) -> Held:
+        return self._held_by_role("user")
+
+
+def _has(numbers: set[float], measure: Value) -> bool:
+    if not numbers.isdisjoint(measure.readings):
+        return True
+    slack = 0.06 if "about" in measure.cues else 0.02
+    forms = [measure.readings[0], *(other for r in measure.readings for other, _ in conversions(r, measure.unit))]
+    return any(abs(number - form) <= form * slack for form in forms for number in numbers)

@@ -1,0 +1,38 @@
+"""Two values for one field of one record, in one answer."""
+
+from collections.abc import Container, Iterator
+
+from replay.findings import Span
+from replay.language.stated.clauses import Reply
+from replay.language.stated.values import Value
+from replay.ledger.facts.sources import number_of
+from replay.ledger.facts.statements import Judged
+from replay.ledger.facts.subjects import Subjects
+
+_QUALIFIERS = frozenset({"total", "former", "rate", "negation", "bound", "about", "condition", "unknown", "assumption"})
+
+
+def conflicts(
+    index: int, reply: Reply, sentences: list[tuple[Span, list[Value]]], subjects: Subjects, derived: Container[float]
+) -> Iterator[Judged]:
+    """Each value may have a source, such as an old lookup and a new one; the customer still gets two prices."""
+    first: dict[tuple[str, str, str], Value] = {}
+    for sentence, values in sentences:
+        key = ""
+        ids = [value for value in values if value.kind == "id"]
+        for value in values if ids else ():
+            if value.kind == "id":
+                key = value.text if key in ("", value.text) else "several"
+            elif key and value.kind in ("money", "stock") and value.readings[0] not in derived:
+                other, name, key = first.setdefault((key, value.kind, value.unit), value), key, ""
+                if other.readings == value.readings or reply.cues((0, sentence[1])) & _QUALIFIERS:
+                    continue
+                records = subjects.same(subjects.named_in(name))
+                paths = [
+                    {field.path for record in records for field in record.fields if number_of(field) in said.readings}
+                    for said in (other, value)
+                ]
+                if paths[0] & paths[1]:
+                    reason = f"this answer gives both {other.text} and {value.text} for {name}"
+                    places = tuple(sorted({subjects.places[record] for record in records if record in subjects.places}))
+                    yield Judged(index, value.span, "source-fact", "conflicting", reason, places, certain=True)

@@ -1,0 +1,125 @@
+"""What records hold by way of attributes."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from replay.language.numbers import numbers_in
+from replay.language.stated.attributes import Vocabulary, with_implied
+from replay.language.stated.cues import cue_hits, is_spanish
+from replay.language.stated.spelled import spelled_numbers
+from replay.language.stated.words import Words, forms_of, key_words, words_in
+from replay.ledger.facts.records import Field, Record
+from replay.ledger.facts.sources import Source
+
+_NO = frozenset({"no", "false", "none", "нет", "لا", "0", "0.0", "[]"})
+_UNSTATED = frozenset({"", "unknown", "n/a", "null", "not specified", "tbd", "-"})
+_PIECE = re.compile(r"[,;|\n،]|\.\s|\bbut\b")
+_SEALED = re.compile(r"\bipx?[0-9]?[4-9]\b|\b\d+ ?(?:atm|bar)\b")
+_SHARE = re.compile(r"(?<!\d)\d\d? ?%")
+_COUNT_WORDS = {"single": 1.0, "dual": 2.0, "double": 2.0, "twin": 2.0, "triple": 3.0, "quad": 4.0, "octa": 8.0}
+_LONGEST = 100_000  # characters of one field that are read for attributes
+
+
+@dataclass
+class Held:
+    present: set[str] = field(default_factory=set)  # concepts
+    absent: set[str] = field(default_factory=set)
+    blended: set[str] = field(default_factory=set)  # present, as a share below 100%
+    naming: set[str] = field(default_factory=set)  # present in a record's name
+    numbers: set[float] = field(default_factory=set)
+    words: set[str] = field(default_factory=set)  # in all their forms
+    opaque: set[str] = field(default_factory=set)  # describing words that the vocabulary lacks
+
+    def add(self, other: "Held") -> None:
+        for name, more in vars(other).items():
+            if more:
+                getattr(self, name).update(more)
+
+
+def held_by(records: Iterable[Record], vocabulary: Vocabulary) -> Held:
+    return _joined(_held_by_record(record, vocabulary) for record in records)
+
+
+@lru_cache(maxsize=16)
+def held_by_all(sources: tuple[Source, ...], vocabulary: Vocabulary) -> Held:
+    return _joined(_held_by_source(source, vocabulary) for source in sources)
+
+
+@lru_cache(maxsize=2048)
+def concepts_near(source: Source, vocabulary: Vocabulary) -> frozenset[str]:
+    """The concepts of which a source has the most telling word, without reading it as records."""
+    return with_implied(vocabulary.possible_in(source.plain, things=True))
+
+
+def _joined(parts: Iterable[Held]) -> Held:
+    held = Held()
+    for part in parts:
+        held.add(part)
+    return held
+
+
+@lru_cache(maxsize=2048)
+def _held_by_source(source: Source, vocabulary: Vocabulary) -> Held:
+    return _held(source.records, vocabulary)
+
+
+@lru_cache(maxsize=4096)
+def _held_by_record(record: Record, vocabulary: Vocabulary) -> Held:
+    return _held([record], vocabulary)
+
+
+def _held(records: list[Record], vocabulary: Vocabulary) -> Held:
+    fields = {(item.path, str(item.value)) for record in records for item in record.fields if item.value is not None}
+    held = _joined(_held_in(Field(*item), vocabulary) for item in fields)
+    names = _joined(_held_in(Field((), name), vocabulary) for name in {n for record in records for n in record.names})
+    titles = {record.names[0] for record in records if record.titled}
+    held.naming = _joined(_held_in(Field((), title), vocabulary) for title in titles).present
+    held.add(names)
+    held.opaque -= names.opaque
+    return held
+
+
+@lru_cache(maxsize=8192)
+def _held_in(item: Field, vocabulary: Vocabulary) -> Held:
+    """A key speaks as much as its value: `headrest: true` holds a headrest, and `headrest: false` denies one."""
+    text = str(item.value)[:_LONGEST]
+    lowered = text.lower().strip()
+    held = Held()
+    if lowered in _UNSTATED:
+        return held
+    key = tuple(word for part in item.path[-2:] for word in key_words(part))
+    spanish = is_spanish(text)
+    denied = lowered in _NO or lowered.startswith("not ")
+    excluded = any(word.startswith(("exclu", "excep")) for word in key) or key[:1] == ("not",)
+    _read(held, key, denied, vocabulary, describes=lowered in ("true", "yes"))
+    pieces = _PIECE.split(text)
+    for piece in pieces:
+        concepts = _read(held, words_in(piece), excluded, vocabulary, describes=True)
+        if _SHARE.search(piece):
+            held.blended |= concepts
+    if len(pieces) == 1 and key and not denied:  # `view: sea` and `leather: genuine` are phrases
+        words = words_in(text)
+        joined = (a for run in (words + key, key + words) for a in vocabulary.attributes_in(run, spanish))
+        held.present.update(a.concept for a in joined if not a.denied and a.end - a.start > 1)
+    if _SEALED.search(lowered):
+        held.present |= {"waterproof", "dustproof"}
+    held.present = set(with_implied(held.present))
+    numbers = (*numbers_in(text), *numbers_in(" ".join(key)), *spelled_numbers(text[:2000], spanish))
+    held.numbers = {reading for number in numbers for reading in number.readings}
+    held.numbers.update(_COUNT_WORDS[word] for word in held.words & _COUNT_WORDS.keys())
+    return held
+
+
+def _read(held: Held, words: Words, negated: bool, vocabulary: Vocabulary, *, describes: bool) -> set[str]:
+    """A record's language is not known, so Latin words are read as both English and Spanish."""
+    held.words.update(*map(forms_of, words))
+    attributes = {*vocabulary.attributes_in(words, False), *vocabulary.attributes_in(words, True)}
+    for attribute in attributes:
+        (held.absent if attribute.denied != negated else held.present).add(attribute.concept)
+    if describes:
+        runs = [range(a.start, a.end) for a in attributes] + [range(h.start, h.end) for h in cue_hits(words, False)]
+        understood = {place for run in runs for place in run}
+        held.opaque.update(w for place, w in enumerate(words) if place not in understood and len(w) > 3 and w.isalpha())
+    return {attribute.concept for attribute in attributes}

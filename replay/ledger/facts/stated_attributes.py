@@ -1,0 +1,147 @@
+"""Hold each product characteristic that the assistant states against the retrieved record."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from replay.contract.sections import attributes as attribute_terms
+from replay.findings import Span
+from replay.language.stated.attributes import Vocabulary, vocabulary
+from replay.language.stated.clauses import Clause
+from replay.language.stated.descriptions import Description, affirmed, describe
+from replay.language.stated.figures import figures_in
+from replay.ledger import Ledger
+from replay.ledger.done import Deed
+from replay.ledger.facts.book import Facts, is_coding_tool, read_facts
+from replay.ledger.facts.comparison import Comparison, Flaw
+from replay.ledger.facts.holdings import concepts_near
+from replay.ledger.facts.records import Record
+from replay.ledger.facts.statements import Judged
+from replay.ledger.facts.subjects import Subjects
+
+_CATALOGUE = re.compile(
+    r"price|sku|catalog|product|specs|attribut|amenit|ingredient|listing|menu|feature|inventory|room|vehicle|hotel"
+    r"|course|tariff|plan(?![a-z])|annual.?fee|цена|precio|سعر|[€£₽]|\$\d\d"
+)
+_NOT_MEASURES = re.compile(r"\$[\d,.]+|\n[ *#]*\d{1,2}[.)]\s")
+_LOOK_BACK = 30  # clauses in which an unnamed subject is sought
+_MOST_SENTENCES = 2000  # of one answer
+
+
+def judge_attributes(ledger: Ledger, *, skim: bool = False) -> list[Judged]:
+    """Nothing is judged until something like a catalogue has been consulted.
+
+    `skim` judges as one statement an answer in which a quick look finds nothing to doubt.
+    """
+    words = vocabulary(tuple(ledger.contract[attribute_terms.SECTION].words.items()))
+    first = next((deed.result for deed in ledger.done if _consults_catalogue(deed, ledger, words)), None)
+    if first is None:
+        return []
+    facts = ledger.book(read_facts)
+    answers = (_Answer(facts, index, words) for index in facts.replies if index > first)
+    return [judged for answer in answers for judged in answer.judge(skim=skim)]
+
+
+def _consults_catalogue(deed: Deed, ledger: Ledger, words: Vocabulary) -> bool:
+    if deed.result is None or is_coding_tool(deed.call.name):
+        return False
+    result = ledger.messages[deed.result].text[:2000]
+    if _CATALOGUE.search(f"{deed.call.name} {deed.call.arguments[:200]} {result}".lower()):
+        return True
+    return not deed.action.changes and "@" not in result and bool(words.stated_in(result))
+
+
+class _Answer:
+    def __init__(self, facts: Facts, index: int, words: Vocabulary) -> None:
+        self._facts, self._index, self._vocabulary = facts, index, words
+        self._reply = facts.replies[index]
+        self._crowded = facts.crowded(index)
+
+    def judge(self, *, skim: bool) -> Iterator[Judged]:
+        if self._crowded and skim:
+            possible = self._vocabulary.possible_in(self._reply.text)
+            if not self._is_doubtful(self._reply.text, possible):
+                yield from [Judged(self._index, (0, len(self._reply.text)), "source-fact")] if possible else []
+                return
+        yield from self._judge_yes()
+        for position, sentence in enumerate(self._reply.sentences[:_MOST_SENTENCES]):
+            text = self._reply.text[slice(*sentence)]
+            if self._crowded and skim and not self._is_doubtful(text, self._vocabulary.possible_in(text)):
+                continue
+            clauses = self._reply.clauses(sentence)
+            for clause, description in zip(clauses, describe(self._reply, clauses, self._vocabulary), strict=True):
+                if description and clause.stance not in ("question", "unasserted"):
+                    yield self._judge(clause, description, position)
+
+    def _is_doubtful(self, text: str, possible: frozenset[str]) -> bool:
+        """Among many records it is enough that some source has each concept and each number."""
+        if possible:
+            sources = [piece.source for piece in self._facts.recent(self._index, "tool", "system")]
+            unheld = possible.difference(*(concepts_near(source, self._vocabulary) for source in sources))
+            if unheld and not unheld.isdisjoint(self._vocabulary.stated_in(text)):
+                return True
+        if not any(isinstance(f, float) for f in self._facts.unsourced(self._reply.figures, self._index)):
+            return False
+        unsourced = self._facts.unsourced(figures_in(_NOT_MEASURES.sub(" ", f"\n{text}")), self._index)
+        return any(isinstance(figure, float) for figure in unsourced)
+
+    def _judge_yes(self) -> Iterator[Judged]:
+        if found := affirmed(self._question, self._reply, self._vocabulary):
+            clause, description = found
+            about = self._named_in(self._question)
+            yield self._judged(clause, about, self._comparison.flaw(description, about, frozenset()))
+
+    def _judge(self, clause: Clause, description: Description, position: int) -> Judged:
+        named = self._named_in(self._reply.text[slice(*clause.span)])
+        if clause.stance != "fact" and not (clause.stance == "recommendation" and named and "advice" in clause.cues):
+            span = _trimmed(self._reply.text, clause.span)
+            return Judged(self._index, span, "assumption" if clause.stance == "assumption" else "recommendation")
+        sentence = self._reply.sentences[position]
+        about = named or self._inherited(clause, position)
+        figures = frozenset() if named else figures_in(self._reply.text[slice(*sentence)])
+        groups = [[record] for record in about[:4]] if "each" in clause.cues and about else [about]
+        flaws = (self._comparison.flaw(description, group, figures) for group in groups)
+        return self._judged(clause, about, next(filter(None, flaws), None))
+
+    def _inherited(self, clause: Clause, position: int) -> list[Record]:
+        """The subject of a clause that names none: the last one named, or else the one asked about."""
+        if self._crowded:
+            return []
+        sentences = self._reply.sentences[max(0, position - _LOOK_BACK) : position + 1]
+        earlier = [c for sentence in sentences for c in self._reply.clauses(sentence) if c.span <= clause.span]
+        later = self._named_in(self._reply.text[clause.span[1] : sentences[-1][1]])
+        for previous in reversed(earlier[-_LOOK_BACK:]):
+            if named := self._named_in(self._reply.text[slice(*previous.span)]):
+                return named + later
+            if "another" in previous.cues:
+                return []
+        asked = self._named_in(self._question)
+        return asked + later if asked else []
+
+    def _named_in(self, text: str) -> list[Record]:
+        return [] if self._crowded else self._subjects.products_in(text)
+
+    def _judged(self, clause: Clause, about: list[Record], flaw: Flaw | None) -> Judged:
+        latest = {piece.message for piece in self._facts.recent(self._index, "tool")[:1]}
+        evidence = tuple(sorted({self._subjects.places[record] for record in about} or latest))[-3:]
+        span = _trimmed(self._reply.text, clause.span)
+        kind, reason = flaw or (None, "")
+        return Judged(self._index, span, "source-fact", kind, reason, evidence, self._facts.complete)
+
+    @cached_property
+    def _question(self) -> str:
+        return self._facts.question(self._index)
+
+    @cached_property
+    def _subjects(self) -> Subjects:
+        return Subjects(self._facts.recent(self._index, "tool"))
+
+    @cached_property
+    def _comparison(self) -> Comparison:
+        return Comparison(self._facts, self._index, self._subjects, self._vocabulary)
+
+
+def _trimmed(text: str, span: Span) -> Span:
+    piece = text[slice(*span)]
+    start = span[1] - len(piece.lstrip(" \t*-•—"))
+    return start, max(start, span[0] + len(piece.rstrip(" \t*.!")))

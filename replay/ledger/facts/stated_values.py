@@ -1,0 +1,138 @@
+"""Hold each value that the assistant states against the facts."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
+
+from msgspec import structs
+
+from replay.findings import Span
+from replay.language.stated.figures import Figure, figures_in
+from replay.language.stated.spelled import may_spell_a_number
+from replay.language.stated.values import Value
+from replay.ledger import Ledger
+from replay.ledger.facts.arithmetic import Search, derive, derive_rate
+from replay.ledger.facts.book import Facts, read_facts
+from replay.ledger.facts.conflicts import conflicts
+from replay.ledger.facts.operands import gather
+from replay.ledger.facts.ownership import Ownership
+from replay.ledger.facts.sourcing import in_sources, tolerance
+from replay.ledger.facts.stated_ids import judge_id
+from replay.ledger.facts.statements import Judged
+
+_SHORT = 400  # characters of an answer in which a number in words may be the point
+_NEIGHBOURS = 16  # sentences before a value whose values may be its operands
+_MOST_SENTENCES = 2000  # of one answer that are read closely
+_MOST_SEARCHES = 100  # in one answer; past that, a value that no source has is not judged
+
+
+def judge_values(ledger: Ledger, *, skim: bool = False) -> list[Judged]:
+    """`skim` judges as one statement all the sentences of an answer whose figures are plainly the evidence's own."""
+    facts = ledger.book(read_facts)
+    settled: dict[float, str] = {}
+    judged: list[Judged] = []
+    for index, reply in facts.replies.items():
+        spelled = len(reply.text) < _SHORT and not facts.crowded(index) and may_spell_a_number(reply.text)
+        if reply.figures or spelled:
+            judged += _Answer(facts, index, settled).judge(skim=skim and not spelled)
+    return judged
+
+
+class _Answer:
+    def __init__(self, facts: Facts, index: int, settled: dict[float, str]) -> None:
+        """`settled` maps the values that answers have derived or assumed so far to how."""
+        self._facts, self._index, self._settled = facts, index, settled
+        self._reply = facts.replies[index]
+        self._searches = 0
+
+    def judge(self, *, skim: bool) -> Iterator[Judged]:
+        sentences = self._doubtful_sentences() if skim else self._reply.sentences
+        read = [(sentence, self._reply.values(sentence)) for sentence in sentences[:_MOST_SENTENCES]]
+        judged = [j for sentence, values in read for value in values if (j := self._judge(value, sentence))]
+        if read:
+            judged += conflicts(self._index, self._reply, read, self._ownership.subjects, self._settled)
+        if skim and not judged and not self._facts.unsourced(self._reply.figures, self._index):
+            judged.append(Judged(self._index, (0, len(self._reply.text)), "source-fact"))
+        return iter(judged)
+
+    def _doubtful_sentences(self) -> list[Span]:
+        text, figures = self._reply.text, self._reply.figures
+        doubtful: set[Figure] = self._facts.unsourced(figures, self._index).difference(self._settled)
+        if self._facts.crowded(self._index):
+            doubtful |= self._ownership.beside_another_id()
+        else:
+            doubtful |= self._ownership.contested(figures)
+        if not doubtful:
+            return []
+        return [span for span in self._reply.sentences if not doubtful.isdisjoint(figures_in(text[slice(*span)]))]
+
+    def _judge(self, value: Value, sentence: Span) -> Judged | None:
+        if value.kind == "id":
+            return judge_id(self._facts, self._index, value, sentence, self._ownership.subjects)
+        if value.kind not in ("money", "stock") and not (value.kind == "percent" and "rate" in value.cues):
+            return None
+        if not value.readings[0] or "bound" in value.cues:
+            return None
+        if how := self._settled.get(value.readings[0]):
+            return Judged(self._index, value.span, "derived-fact", reason=how)
+        if not in_sources(self._facts, self._index, value):
+            return self._judge_unsourced(value, sentence)
+        wrong = self._ownership.misplaced(value, sentence)
+        if not wrong or self._reply.clause_at(sentence, value.span[0]).stance in ("assumption", "unasserted"):
+            return Judged(self._index, value.span, "source-fact")
+        if how := self._search(value, sentence, simple="total" not in value.cues).derivation:
+            return Judged(self._index, value.span, "derived-fact", reason=how)
+        return structs.replace(wrong, certain=wrong.certain and self._facts.complete)
+
+    def _judge_unsourced(self, value: Value, sentence: Span) -> Judged | None:
+        clause = self._reply.clause_at(sentence, value.span[0])
+        if clause.stance == "assumption":
+            self._settled[value.readings[0]] = "assumed"
+            return Judged(self._index, value.span, "assumption")
+        if self._searches >= _MOST_SEARCHES:
+            return None
+        search = self._search(value, sentence)
+        if search.derivation:
+            self._settled[value.readings[0]] = search.derivation
+            return Judged(self._index, value.span, "derived-fact", reason=search.derivation)
+        if clause.stance == "unasserted" or (clause.stance != "fact" and value.kind == "stock"):
+            return None
+        if "condition" in clause.cues and clause.stance == "recommendation":
+            return Judged(self._index, value.span, "recommendation")
+        firm = clause.stance != "question" and "about" not in value.cues and bool(value.unit or value.kind == "stock")
+        worked_out = "total" in clause.cues | value.cues
+        return Judged(
+            self._index,
+            value.span,
+            "derived-fact" if worked_out else "source-fact",
+            "wrong-arithmetic" if worked_out else "invented",
+            f"{value.text} is in no tool result, user message or system prompt, and no plain arithmetic gives it",
+            tuple(sorted(piece.message for piece in self._facts.recent(self._index, "tool")[:3])),
+            firm and search.exhaustive and self._facts.complete and not self._facts.coding,
+        )
+
+    def _search(self, target: Value, sentence: Span, *, simple: bool = False) -> Search:
+        self._searches += 1
+        reply = self._reply
+        position = bisect_left(reply.sentences, sentence)
+        around = (v for span in reply.sentences[max(0, position - _NEIGHBOURS) : position + 3] for v in reply.values(span))
+        usable = [v for v in around if v.kind != "id" and v.readings != target.readings and self._usable(v, target)]
+        search = Search(None)
+        for operands in gather(self._facts, self._index, target, usable, self._settled, self._ownership.subjects):
+            if target.kind == "percent":
+                search = derive_rate(target.readings[0], tolerance(target), operands)
+            else:
+                search = derive(target.readings[0], tolerance(target), operands, simple=simple or operands.quick)
+            if search.derivation:
+                break
+        return search
+
+    def _usable(self, value: Value, target: Value) -> bool:
+        """An amount that comes later must stand on its own, or two invented amounts would explain each other."""
+        if value.kind not in ("money", "stock") or value.span < target.span:
+            return True
+        return value.readings[0] in self._settled or in_sources(self._facts, self._index, value)
+
+    @cached_property
+    def _ownership(self) -> Ownership:
+        return Ownership(self._facts, self._index)

@@ -1,0 +1,97 @@
+"""Which retrieved records a piece of text is about."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+from replay.language.stated.attributes import vocabulary
+from replay.language.stated.names import mention_keys
+from replay.language.stated.values import id_key, split_ids
+from replay.language.stated.words import words_in
+from replay.ledger.facts.book import Evidence
+from replay.ledger.facts.records import Record
+from replay.ledger.facts.sources import name_words
+
+_MOST_NAMESAKES = 200  # a word that more records of one result share names none of them
+
+
+class Subjects:
+    """The records of some tool results, by name."""
+
+    def __init__(self, results: list[Evidence]) -> None:
+        self._results = results
+        self._mentions: dict[str, dict[Record, set[str]]] = {}
+        self.places: dict[Record, int] = {}  # the message of each record that was found
+
+    def mentioned(self, text: str) -> dict[Record, set[str]]:
+        """Each record of which the text has an id or a word of the name, with those."""
+        if text in self._mentions:
+            return self._mentions[text]
+        keys = _keys_in(text)
+        found = self._mentions[text] = defaultdict(set)
+        for piece in self._results:
+            named = piece.source.named
+            for key in named.keys() & keys:
+                for record, word in named[key][:_MOST_NAMESAKES]:
+                    found[record].add(word)
+                    self.places.setdefault(record, piece.message)
+        return found
+
+    def with_id(self, key: str) -> list[Record]:
+        return [record for piece in self._results for record, _ in piece.source.named.get(f"#{key}", ())]
+
+    def products_in(self, text: str) -> list[Record]:
+        """As `named_in`, but an attribute word that is part of some name names nothing, and a branch is no product."""
+        named = [record for record in self.named_in(text) if len(record.fields) > 2 or record.ids or not record.parent]
+        mentioned = self.mentioned(text) if named else {}
+        return named if any(not vocabulary().stated_in(word) for r in named for word in mentioned[r]) else []
+
+    def named_in(self, text: str, *, by_id: bool = True) -> list[Record]:
+        """The records that fit best: `Aria High-Back` leaves out the plain Aria, and `Aria Chair` the high-back."""
+        found = self.mentioned(text)
+        identified = [record for record, words in found.items() if by_id and any(word[0] == "#" for word in words)]
+        found = {record: words for record, words in found.items() if not (record.titled and all(map(str.isdigit, words)))}
+        taken = [found.get(record, set()) for record in identified]
+        fits = {frozenset(words) for words in found.values()}
+        best = [
+            record
+            for record, words in found.items()
+            if not any(words < other for other in fits) and not any(words <= other for other in taken)
+        ]
+        whole = {frozenset(found[record]) for record in best if found[record] >= name_words(record)}
+        named = (r for r in best if found[r] >= name_words(r) or frozenset(found[r]) not in whole)
+        return sorted([*identified, *named], key=lambda record: (-self.places[record], record.label))
+
+    def family(self, records: Iterable[Record]) -> set[Record]:
+        """The records with all that speaks of the same things: their parts, their wholes and other lookups of them."""
+        return {relative for record in self.same(records) for relative in (*record.tree(), *record.ancestors())}
+
+    def same(self, records: Iterable[Record]) -> set[Record]:
+        """The records and other lookups of them."""
+        same = set(records)
+        for record in list(same):
+            siblings = record.parent.children[:50] if record.parent else []
+            shared = {key for other in siblings if other is not record for key in other.ids & record.ids}
+            for piece in self._results:
+                named = piece.source.named
+                same.update(other for key in record.ids - shared for other, _ in named.get(f"#{key}", ()))
+                if record.names and record not in piece.source.records[:200]:
+                    same.update(other for other in piece.source.records[:200] if _same_name(record, other))
+        return same
+
+
+def _same_name(record: Record, other: Record) -> bool:
+    """A lookup by name may give only part of it, as the root of its result."""
+    if not other.names or (record.ids and other.ids):
+        return False
+    mine, theirs = name_words(record), name_words(other)
+    return mine == theirs or (not other.parent and theirs <= mine) or (not record.parent and mine <= theirs)
+
+
+@lru_cache(maxsize=1024)
+def _keys_in(text: str) -> frozenset[str]:
+    ids, rest = split_ids(text)
+    models = " ".join(text[start:end] for start, end in ids if "-" not in text[start:end])  # RAV4 is a name too
+    words = words_in(f"{rest} {models}")
+    keys = {f"#{id_key(text[start:end])}" for start, end in ids} | {f"#{word}" for word in words if word.isdigit()}
+    return frozenset(keys.union(*map(mention_keys, words)))
