@@ -26,7 +26,7 @@ class Attribute(Struct, frozen=True):
     start: int  # in words
     end: int
     senses: frozenset[str]  # every concept that these words may mean
-    denied: bool
+    denied: bool  # after a negation or an `if`
     firmly: bool  # denied by the words right beside it
     incidental: bool  # part of the customer's situation, perhaps: `for your garden`
 
@@ -64,7 +64,9 @@ class Vocabulary:
         return frozenset().union(*(hints[things] for hints in hinted))
 
     def _hinted_by(self, written: str) -> tuple[frozenset[str], frozenset[str]] | None:
-        terms = {term for word in words_in(written) if not word.isdigit() for term in self._glossaries[True].hinted_by(word)}
+        terms = {
+            term for word in words_in(written) if not word.isdigit() for term in self._glossaries[True].hinted_by(word)
+        }
         checked = frozenset(term.name for term in terms if term.group not in UNCHECKED_GROUPS)
         return (checked, frozenset(term.name for term in terms)) if terms else None
 
@@ -75,7 +77,9 @@ def _attribute(hit: Hit, senses: frozenset[str], words: Words, cues: list[Hit], 
     incidental = hit.term.group == "origins"
     for cue in cues:
         name, before, after = cue.term.name, hit.start - cue.end, cue.start - hit.end
-        if name == "negation" and before >= 0:
+        if name == "condition" and before >= 0:
+            denied = True
+        elif name == "negation" and before >= 0:
             denied = True
             firmly = firmly or (before <= 2 and inside.isdisjoint(range(cue.end, hit.start)))
         elif 0 <= after <= _NEGATION_REACH and (name == "absent" or (name == "negation" and cue.end == len(words))):

@@ -123,7 +123,11 @@ class Reply:
                     stance = "unasserted"
                 elif asks and part is parts[-1]:
                     stance = "question"
-                elif "advice" in cues or "condition" in cues or so_far & _ONWARDS:
+                elif (
+                    "advice" in cues
+                    or ("condition" in cues and "condition" in cues_in(words[:2], self.spanish))
+                    or so_far & _ONWARDS
+                ):
                     stance = "recommendation"
                 yield Clause(span, words, cues, stance)
 

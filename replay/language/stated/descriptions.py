@@ -16,6 +16,7 @@ _COUNTED = frozenset({"drawer", "shelf", "bedroom", "bathroom", "pocket", "airba
 _LASTING = frozenset({"warranty", "battery", "long-battery", "commitment"})
 _TECHNICAL_TERM = re.compile(r"(?<![\w/-])(?:IPX?\d\d?|[A-Z]{2,5}\d{1,2}X?)(?![\w/-])")
 _BUSINESS = frozenset({"price", "total", "stock", "logistics", "rate", "identifier", "negation", "month", "own"})
+_SOLD_APART = frozenset({"places", "services"})
 _SHORT = 240  # characters of a question that a bare yes answers
 
 
@@ -26,7 +27,7 @@ class Description(Struct, frozen=True):
     measures: list[Value] = []
     terms: list[str] = []  # such as IP68, which read the same in any language
     unlisted: Words = ()  # what follows `comes with` and the like, where the vocabulary knows none of it
-    negated: bool = False  # a negation in or near the clause may reach any of its attributes
+    negated: bool = False  # it continues a list that a negation began
     pure: bool = False
     compares: bool = False  # its measures may be sums or differences
 
@@ -37,16 +38,32 @@ def describe(reply: Reply, clauses: list[Clause], vocabulary: Vocabulary) -> Ite
     compares = any(clause.cues & {"total", "comparison"} for clause in clauses)
     for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
         text = reply.text[slice(*clause.span)]
-        negated = "negation" in clause.cues or (negated and len(clause.words) <= 4)
+        negated = negated and len(clause.words) <= 4
         answered_no = bool(following and len(following.words) <= 2 and following.cues & {"negation", "absent"})
         found = vocabulary.attributes_in(clause.words, reply.spanish)
-        attributes = [a for a in found if a.group not in UNCHECKED_GROUPS and not answered_no]
+        attributes = [] if answered_no else _claims(found, clause, reply.spanish)
         measures = list(_measures(text, clause, found, reply.spanish, vocabulary))
         terms = [] if clause.cues & _BUSINESS else _TECHNICAL_TERM.findall(text)
         unlisted = () if attributes or measures else _unlisted(clause, found, reply.spanish)
         pure = "pure" in clause.cues and not negated
-        described = Description(clause.words, reply.spanish, attributes, measures, terms, unlisted, negated, pure, compares)
+        described = Description(
+            clause.words, reply.spanish, attributes, measures, terms, unlisted, negated, pure, compares
+        )
         yield described if attributes or measures or terms or unlisted else None
+        negated = negated or "negation" in clause.cues
+
+
+def _claims(found: list[Attribute], clause: Clause, spanish: bool) -> list[Attribute]:
+    """What is given a price is a thing on sale more than a characteristic, and a unit is neither."""
+    claims = [attribute for attribute in found if attribute.group not in UNCHECKED_GROUPS]
+    hits = cue_hits(clause.words, spanish) if claims else []
+    units = {hit.start for hit in hits if hit.term.group == "units" and clause.words[hit.start - 1].isdigit()}
+    priced = any(hit.term.group == "currencies" for hit in hits)
+    return [
+        structs.replace(claim, incidental=claim.incidental or (priced and claim.group in _SOLD_APART))
+        for claim in claims
+        if claim.start not in units
+    ]
 
 
 def affirmed(question: str, reply: Reply, vocabulary: Vocabulary) -> tuple[Clause, Description] | None:
@@ -64,11 +81,13 @@ def affirmed(question: str, reply: Reply, vocabulary: Vocabulary) -> tuple[Claus
     return (first, Description(words, spanish, asked)) if len(asked) == 1 else None
 
 
-def _measures(text: str, clause: Clause, found: list[Attribute], spanish: bool, vocabulary: Vocabulary) -> Iterator[Value]:
+def _measures(
+    text: str, clause: Clause, found: list[Attribute], spanish: bool, vocabulary: Vocabulary
+) -> Iterator[Value]:
     logistics = "logistics" in clause.cues
     lasting = any(attribute.concept in _LASTING for attribute in found)
     for value in values_in(text, spanish=spanish, spelled=True):
-        if value.cues & {"bound", "per", "ordinal"}:
+        if value.cues & {"bound", "per"} or (not value.unit and "ordinal" in value.cues):
             continue
         if value.kind == "number" and not value.unit:
             counted = vocabulary.attributes_in(words_in(text[value.span[1] :])[:1], spanish)
@@ -87,4 +106,6 @@ def _unlisted(clause: Clause, found: list[Attribute], spanish: bool) -> Words:
     if any(attribute.start >= start for attribute in found):
         return ()
     small = {place for hit in hits for place in range(hit.start, hit.end)}
-    return tuple(word for place, word in enumerate(clause.words) if place >= start and place not in small and len(word) > 2)
+    return tuple(
+        word for place, word in enumerate(clause.words) if place >= start and place not in small and len(word) > 2
+    )

@@ -16,9 +16,7 @@ from replay.language.stated.words import words_in
 
 Kind = Literal["money", "stock", "percent", "measure", "id", "number"]
 
-_TOKEN = re.compile(
-    r"(?<![A-Za-z\d_@./-])(?:https?:)?[A-Za-zА-ЯЁ_@./-]{0,60}+\d(?:[A-Za-z\d_@./-]|:(?=\d\d)){0,200}"
-)
+_TOKEN = re.compile(r"(?<![A-Za-z\d_@./-])(?:https?:)?[A-Za-zА-ЯЁ_@./-]{0,60}+\d(?:[A-Za-z\d_@./-]|:(?=\d\d)){0,200}")
 _NOT_A_VALUE = re.compile(
     r".*(?:@|://|www\.).*|\d{4}-\d\d-\d\d.*|\d\d?([./-])\d\d?\1\d{2,4}|\d\d?/\d\d?|\d\d?:\d\d.*|v?\d+(?:\.\d\d?){2,}"
     r"|\d+(?:st|nd|rd|th|am|pm|AM|PM)"
@@ -31,6 +29,8 @@ _DIGIT_GROUPS = re.compile(r"\+\d[\d ()-]{8,18}\d|\b\d{4}(?: \d{4}){1,4}\b|\b\d 
 _NUMBERING = re.compile(r"[\s*#>]*\d{1,2}[.)]\s")
 _NEAR = re.compile(r"[^,،;:.!?؟()|\n—–]*")
 _RANGE = re.compile(r"\s*(?:[-–—x×х]|to|до|a|الى|إلى)\s*")
+_NAME = re.compile(r"\b[A-ZА-Я][a-zа-я]+ $")  # before the 3 of `Metro 3`
+_WORD_FOLLOWS = re.compile(r" ?[\w×*]")
 _DIGIT = re.compile(r"\d")
 _NOT_ID_CHARACTERS = re.compile(r"[\W_]+")
 _LOOK_ALIKES = str.maketrans("авекмнорстух", "abekmhopctyx")
@@ -105,12 +105,18 @@ def _read_numbers(text: str, numbers: list[Number], spanish: bool, heading: str)
             before = " ".join([*column, before.rpartition("|")[2]])
         kind, unit, cues = _classify(before, after, bool(position), bool(values) and ceiling - end < 3, spanish)
         written = text[start:end]
-        if kind == "number" and values and _RANGE.fullmatch(after) and values[-1].kind in ("measure", "percent"):
+        if values and "ordinal" in values[-1].cues and len(after) < 6 and kind == "stock" and not unit:
+            kind = "number"
+        elif kind == "number" and values and _RANGE.fullmatch(after) and values[-1].kind in ("measure", "percent"):
             kind, unit = values[-1].kind, values[-1].unit
         elif not unit and written.isdigit() and len(written) >= (3 if "label" in cues else 7):
             kind = "id"
-        elif kind == "money" and ((not unit and number.value < 10 and number.step >= 1) or (unit == "point" and number.step < 1)):
+        elif kind == "money" and (
+            (not unit and number.value < 10 and number.step >= 1) or (unit == "point" and number.step < 1)
+        ):
             kind = "number"
+        elif kind == "number" and not unit and _NAME.search(before) and not _WORD_FOLLOWS.match(after):
+            cues |= {"name"}
         values.append(Value(kind, number.span, written, number.readings, number.step, unit, cues))
     return reversed(values)
 
@@ -124,7 +130,7 @@ def _classify(before: str, after: str, follows: bool, crowded: bool, spanish: bo
     hits = cue_hits(words, spanish)
     first = {hit.term.group: hit.term.name for hit in hits if hit.start == 0}
     later = cues_in(words, spanish)
-    if "percent" in later and words[0] == "%" or first.get("cues") == "percent":
+    if ("percent" in later and words[0] == "%") or first.get("cues") == "percent":
         return "percent", "%", cues | later
     if sign and not (follows and before[-1:].isspace() and len(words_in(before)) == 1):
         return "money", sign, cues
@@ -137,7 +143,7 @@ def _classify(before: str, after: str, follows: bool, crowded: bool, spanish: bo
         return "measure", unit, cues
     ends = not words or first.get("cues") in ("link", "stock")
     if not unit and ("ordinal" in cues or "month" in cues_in(words[:3], spanish)):
-        return "number", "", cues
+        return "number", "", cues | {"ordinal"}
     if "holds" in cues and not unit:
         return "measure", "person", cues
     if "stock" in later or "stock" in cues or ("have" in cues and (unit == "piece" or not words)):
@@ -156,7 +162,7 @@ def _before(text: str, spanish: bool) -> tuple[str, frozenset[str]]:
     last = len(words) - bool(signs)
     cues = {hit.term.name for hit in hits if hit.term.group == "cues"}
     adjacent = {hit.term.name for hit in hits if hit.end >= last}
-    cues -= {"bound", "holds", "per"} - adjacent
+    cues -= {"bound", "holds", "per", "have"} - adjacent
     if adjacent & {"month", "variant"}:
         cues.add("ordinal")
     if "identifier" in adjacent or ("identifier" in cues and "is" in adjacent):

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from replay.conversation import Call
 from replay.language.stated.clauses import Reply
 from replay.language.stated.figures import Figure
 from replay.language.stated.values import id_key
@@ -17,7 +18,9 @@ from replay.ledger.facts.sources import Source, source_of
 _WINDOW = 24  # sources that a statement is compared with record by record; older ones still ground it
 _CROWD = 16  # records
 _QUESTION = 600  # characters
-_CODING = re.compile(r"bash|shell|terminal|exec|(?<!pro)file|patch$|grep|glob$|^(?:read|edit|write)$")
+_FILE_TOOL = re.compile(r"(?<!pro)file|patch$|grep|glob$|str_replace|^(?:read|edit|write)$")
+_SHELL_TOOL = re.compile(r"bash|shell|terminal|exec|command|run_|python")
+_SHOP_COMMAND = re.compile(r"select\b.*\bfrom\b|catalog|product|inventory|stock|sku|price", re.IGNORECASE)
 
 
 class Evidence(NamedTuple):
@@ -89,7 +92,7 @@ class Facts:
     @cached_property
     def coding(self) -> bool:
         """Whether it works with files and commands. A programmer's numbers and codes often come from knowledge."""
-        return any(is_coding_tool(deed.call.name) for deed in self._ledger.done)
+        return any(is_coding(deed.call) for deed in self._ledger.done)
 
     def knows_id(self, text: str, before: int) -> bool:
         """Whether it is in the evidence or in a tool's description, or was looked up."""
@@ -142,8 +145,12 @@ class Facts:
         return " ".join(text for _, text in pieces), starts, [place for place, _ in pieces]
 
 
-def is_coding_tool(name: str) -> bool:
-    return bool(_CODING.search(name.lower()))
+def is_coding(call: Call) -> bool:
+    """A shell that queries a catalogue is no sign of programming."""
+    name = call.name.lower()
+    return bool(
+        _FILE_TOOL.search(name) or (_SHELL_TOOL.search(name) and not _SHOP_COMMAND.search(call.arguments[:300]))
+    )
 
 
 def read_facts(ledger: Ledger) -> Facts:

@@ -16,6 +16,7 @@ from replay.ledger.facts.records import Record
 from replay.ledger.facts.subjects import Subjects
 
 _MOST_OPERANDS = 30
+_EFFECTS = frozenset({"comfortable", "soft", "warm", "bright", "spacious", "easy-care", "cooling"})  # of a feature
 
 
 class Flaw(NamedTuple):
@@ -39,7 +40,8 @@ class Comparison:
         flaws = [
             self._attribute_flaw(attribute, said, held, record)
             for attribute in said.attributes
-            if attribute.group != "vague" or not (explained or attribute.denied)
+            if not (explained and attribute.concept in _EFFECTS)
+            and not (attribute.denied and attribute.group == "vague")
         ]
         flaws += [self._measure_flaw(measure, said, held, record) for measure in said.measures]
         flaws += [
@@ -54,15 +56,14 @@ class Comparison:
     def _attribute_flaw(self, attribute: Attribute, said: Description, held: Held, record: str) -> Flaw | None:
         words = said.words[attribute.start : attribute.end]
         wording, senses = " ".join(words), attribute.senses
-        same, opposite = (held.absent, held.present) if attribute.denied else (held.present, held.absent)
+        same, opposite = (held.absent, held.affirmed) if attribute.denied else (held.present, held.absent)
         if said.pure and attribute.concept in held.blended:
             return Flaw("contradicts", f"{record} gives “{wording}” as part of a blend")
-        if senses & same or (said.negated and not attribute.firmly):
+        if senses & same or ((said.negated or attribute.denied) and not attribute.firmly):
             return None
         if senses & opposite:
-            is_key_of_a_no = attribute.denied and self._facts.crowded(self._index)
-            return None if is_key_of_a_no else Flaw("contradicts", f"{record} says the opposite about “{wording}”")
-        if attribute.denied and attribute.group not in ("contents", "terms"):
+            return Flaw("contradicts", f"{record} says the opposite about “{wording}”")
+        if attribute.denied and (attribute.group not in ("contents", "terms") or senses & held.present):
             return None
         if senses & (self._prompted.present | self._everything.naming) or held.words.issuperset(words):
             return None

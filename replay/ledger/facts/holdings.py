@@ -26,6 +26,7 @@ _LONGEST = 100_000  # characters of one field that are read for attributes
 class Held:
     present: set[str] = field(default_factory=set)  # concepts
     absent: set[str] = field(default_factory=set)
+    affirmed: set[str] = field(default_factory=set)  # present by a value or a flag, not as the key of some text
     blended: set[str] = field(default_factory=set)  # present, as a share below 100%
     naming: set[str] = field(default_factory=set)  # present in a record's name
     numbers: set[float] = field(default_factory=set)
@@ -93,7 +94,9 @@ def _held_in(item: Field, vocabulary: Vocabulary) -> Held:
     spanish = is_spanish(text)
     denied = lowered in _NO or lowered.startswith("not ")
     excluded = any(word.startswith(("exclu", "excep")) for word in key) or key[:1] == ("not",)
-    _read(held, key, denied, vocabulary, describes=lowered in ("true", "yes"))
+    _read(held, key, denied, vocabulary, describes=lowered in ("true", "yes", "false") or lowered[0].isdigit())
+    if lowered not in ("true", "yes"):
+        held.opaque.clear()
     pieces = _PIECE.split(text)
     for piece in pieces:
         concepts = _read(held, words_in(piece), excluded, vocabulary, describes=True)
@@ -119,6 +122,7 @@ def _read(held: Held, words: Words, negated: bool, vocabulary: Vocabulary, *, de
     for attribute in attributes:
         (held.absent if attribute.denied != negated else held.present).add(attribute.concept)
     if describes:
+        held.affirmed.update(attribute.concept for attribute in attributes if attribute.denied == negated)
         runs = [range(a.start, a.end) for a in attributes] + [range(h.start, h.end) for h in cue_hits(words, False)]
         understood = {place for run in runs for place in run}
         held.opaque.update(w for place, w in enumerate(words) if place not in understood and len(w) > 3 and w.isalpha())

@@ -22,7 +22,9 @@ Role = Literal["money", "stock", "quantity", "rate", "other"]
 
 _QUANTITY_KEY = re.compile(r"\b(?:qty|quantity|count|nights|days|months|guests|passengers|tickets|hours|used|term)\b")
 _STOCK_KEY = re.compile(r"\b(?:stock|avail\w*|hand|reserved|left|remaining|inventory|units|seats|free|qty|quantity)\b")
-_RATE_KEY = re.compile(r"\b(?:pct|percent\w*|vat|tax|cashback|discount|apr|apy|interest|off|скидка|ндс|iva|descuento)\b")
+_RATE_KEY = re.compile(
+    r"\b(?:pct|percent\w*|vat|tax|cashback|discount|apr|apy|interest|off|скидка|ндс|iva|descuento)\b"
+)
 _MONEY_KEY = re.compile(r"\b(?:usd|eur|rub|aed|sar|gbp|mxn|egp|cents|unit|each|rate|nightly|daily|monthly|per|limit)\b")
 _OTHER_KEY = re.compile(r"\b(?:id|zip|year|code|number|no|phone|status|kg|g|cm|mm|mg|ml|gb|rating|four|sku|floor)\b")
 _DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)")
@@ -55,13 +57,18 @@ def gather(
 ) -> Iterator[Operands]:
     """First what the answer shows, then that with the evidence. `answer` is the values around the target."""
     wanted = ("stock", "number", "measure") if target.kind == "stock" else ("money",)
+    answer = [value for value in answer if "name" not in value.cues]
     nearest = sorted(answer, key=lambda value: _distance(value, target))
     shown = stated([value for value in answer if value.span < target.span], *wanted)
     counts = ("number", "measure", "stock")
     if target.kind == "money":
         quantities = _distinct(stated(nearest, *counts)[:3])
         yield Operands(shown, _distinct(stated(nearest, *wanted)), quantities, stated(nearest, "percent"), quick=True)
-    about = set() if facts.crowded(index) else subjects.family(subjects.named_in(f"{facts.question(index)} {facts.replies[index].text[:1000]}"))
+    about = (
+        set()
+        if facts.crowded(index)
+        else subjects.family(subjects.named_in(f"{facts.question(index)} {facts.replies[index].text[:1000]}"))
+    )
     earlier = [*islice(reversed(settled), 3), *_last_amounts(facts, index)]
     asked = [piece.source for piece in facts.recent(index, "user")[:4]]
     results = [piece.source for piece in facts.recent(index, "tool", "call")[:8]]
@@ -76,7 +83,7 @@ def gather(
 
     texts = [facts.replies[index].text[:2000], *(source.text[:2000] for source in asked[:2])]
     own = held("stock", "quantity", "other") if target.kind == "stock" else held("money")
-    big = [number for number in stated(nearest + told, "number") if number >= 100]
+    big = [number for number in stated(nearest, "number") + stated(told, "number", "measure") if number >= 100]
     rest = [*earlier[:6], *stated(told + written, *wanted), *big, *held("rate", "other")]
     operands = Operands(
         shown=shown,
@@ -95,7 +102,9 @@ def gather(
             )
             if number != 1
         ),
-        rates=_distinct([*stated(nearest + told, "percent"), *map(_percent, held("rate")), *stated(written, "percent")]),
+        rates=_distinct(
+            [*stated(nearest + told, "percent"), *map(_percent, held("rate")), *stated(written, "percent")]
+        ),
         columns=[column for record in records for column in _columns(record, target)],
     )
     yield replace(operands, rates=[], quantities=operands.quantities[:1]) if target.kind == "stock" else operands
@@ -107,8 +116,19 @@ def stated(values: list[Value], *kinds: str) -> list[float]:
 
 def _last_amounts(facts: Facts, index: int) -> list[float]:
     """Those of the answer before, newest first, where they are in the evidence."""
-    earlier = next((facts.replies[i] for i in range(index - 1, max(0, index - 12), -1) if i in facts.replies and facts.replies[i].figures), None)
-    amounts = stated([value for span in earlier.sentences[-30:] for value in earlier.values(span)], "money") if earlier else []
+    earlier = next(
+        (
+            facts.replies[i]
+            for i in range(index - 1, max(0, index - 12), -1)
+            if i in facts.replies and facts.replies[i].figures
+        ),
+        None,
+    )
+    amounts = (
+        stated([value for span in earlier.sentences[-30:] for value in earlier.values(span)], "money")
+        if earlier
+        else []
+    )
     unsourced = facts.unsourced(amounts, index)
     return [amount for amount in reversed(amounts) if amount not in unsourced]
 

@@ -66,7 +66,9 @@ class Ownership:
         paths = {holding.field.path for holding in holdings}
         rivals = [
             (record, number)
-            for record in sorted(self.subjects.same(subjects), key=lambda record: (record not in subjects, record.label))
+            for record in sorted(
+                self.subjects.same(subjects), key=lambda record: (record not in subjects, record.label)
+            )
             for field in record.fields
             if field.path in paths and (number := number_of(field)) is not None
         ]

@@ -179,7 +179,7 @@ def _tell_apart(siblings: list[Record]) -> None:
     shared = set(siblings[0].fields).intersection(*(record.fields for record in siblings[1:]))
     for record in siblings:
         for item in record.fields:
-            text = item.value
+            text = item.value if item.path[-1:] != ("",) else None
             if isinstance(text, str) and 1 < len(text) <= 30 and item not in shared and not text[0].isdigit():
                 if text not in record.names and id_key(text) not in record.ids:
                     record.names.append(text)
@@ -200,7 +200,11 @@ def _read_prose(root: Record, text: str) -> None:
         name = _PROSE_NAME.match(line[:_LONGEST_NAME])
         if prices and sum(map(bool, priced[:50])) > 1 and name and name[1]:
             record = _child(root)
-            title = next((cell for cell in line.split(" | ")[:2] if " " in cell or cell.isalpha()), "") if " | " in line else name[1]
+            title = (
+                next((cell for cell in line.split(" | ")[:2] if " " in cell or cell.isalpha()), "")
+                if " | " in line
+                else name[1]
+            )
             record.names, record.label, record.titled = [title], title.strip(), True
             record.ids = {id_key(line[start:end]) for start, end in split_ids(line)[0]}
             record.fields += [Field(("price",), price.readings[0]) for price in prices]

@@ -20,7 +20,11 @@ def in_sources(facts: Facts, index: int, value: Value) -> bool:
     if slack > _CENT:
         sources = [piece.source for piece in facts.recent(index, "tool", "user", "system")]
         rounded = "about" in value.cues or value.step > 1
-        if any(abs(held - number) <= slack for source in sources for held in (source.numbers if rounded else source.fractions)):
+        if any(
+            abs(held - number) <= slack
+            for source in sources
+            for held in (source.numbers if rounded else source.fractions)
+        ):
             return True
     return number in facts.tool_notes.numbers
 

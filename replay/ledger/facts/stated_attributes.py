@@ -12,7 +12,7 @@ from replay.language.stated.descriptions import Description, affirmed, describe
 from replay.language.stated.figures import figures_in
 from replay.ledger import Ledger
 from replay.ledger.done import Deed
-from replay.ledger.facts.book import Facts, is_coding_tool, read_facts
+from replay.ledger.facts.book import Facts, is_coding, read_facts
 from replay.ledger.facts.comparison import Comparison, Flaw
 from replay.ledger.facts.holdings import concepts_near
 from replay.ledger.facts.records import Record
@@ -21,7 +21,7 @@ from replay.ledger.facts.subjects import Subjects
 
 _CATALOGUE = re.compile(
     r"price|sku|catalog|product|specs|attribut|amenit|ingredient|listing|menu|feature|inventory|room|vehicle|hotel"
-    r"|course|tariff|plan(?![a-z])|annual.?fee|цена|precio|سعر|[€£₽]|\$\d\d"
+    r"|nightly|course|tariff|plan(?![a-z])|annual.?fee|цена|precio|سعر|[€£₽]|\$\d\d"
 )
 _NOT_MEASURES = re.compile(r"\$[\d,.]+|\n[ *#]*\d{1,2}[.)]\s")
 _LOOK_BACK = 30  # clauses in which an unnamed subject is sought
@@ -43,12 +43,12 @@ def judge_attributes(ledger: Ledger, *, skim: bool = False) -> list[Judged]:
 
 
 def _consults_catalogue(deed: Deed, ledger: Ledger, words: Vocabulary) -> bool:
-    if deed.result is None or is_coding_tool(deed.call.name):
+    if deed.result is None or is_coding(deed.call):
         return False
     result = ledger.messages[deed.result].text[:2000]
     if _CATALOGUE.search(f"{deed.call.name} {deed.call.arguments[:200]} {result}".lower()):
         return True
-    return not deed.action.changes and "@" not in result and bool(words.stated_in(result))
+    return "@" not in result and bool(words.stated_in(result))
 
 
 class _Answer:

@@ -80,7 +80,8 @@ class _Answer:
         wrong = self._ownership.misplaced(value, sentence)
         if not wrong or self._reply.clause_at(sentence, value.span[0]).stance in ("assumption", "unasserted"):
             return Judged(self._index, value.span, "source-fact")
-        if how := self._search(value, sentence, simple="total" not in value.cues).derivation:
+        summed = "total" in value.cues
+        if (summed or value.kind == "money") and (how := self._search(value, sentence, simple=not summed).derivation):
             return Judged(self._index, value.span, "derived-fact", reason=how)
         return structs.replace(wrong, certain=wrong.certain and self._facts.complete)
 
@@ -115,7 +116,9 @@ class _Answer:
         self._searches += 1
         reply = self._reply
         position = bisect_left(reply.sentences, sentence)
-        around = (v for span in reply.sentences[max(0, position - _NEIGHBOURS) : position + 3] for v in reply.values(span))
+        around = (
+            v for span in reply.sentences[max(0, position - _NEIGHBOURS) : position + 3] for v in reply.values(span)
+        )
         usable = [v for v in around if v.kind != "id" and v.readings != target.readings and self._usable(v, target)]
         search = Search(None)
         for operands in gather(self._facts, self._index, target, usable, self._settled, self._ownership.subjects):

@@ -50,7 +50,9 @@ class Subjects:
         """The records that fit best: `Aria High-Back` leaves out the plain Aria, and `Aria Chair` the high-back."""
         found = self.mentioned(text)
         identified = [record for record, words in found.items() if by_id and any(word[0] == "#" for word in words)]
-        found = {record: words for record, words in found.items() if not (record.titled and all(map(str.isdigit, words)))}
+        found = {
+            record: words for record, words in found.items() if not (record.titled and all(map(str.isdigit, words)))
+        }
         taken = [found.get(record, set()) for record in identified]
         fits = {frozenset(words) for words in found.values()}
         best = [
