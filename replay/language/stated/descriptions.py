@@ -16,6 +16,10 @@ _COUNTED = frozenset({"drawer", "shelf", "bedroom", "bathroom", "pocket", "airba
 _LASTING = frozenset({"warranty", "battery", "long-battery", "commitment"})
 _TECHNICAL_TERM = re.compile(r"(?<![\w/-])(?:IPX?\d\d?|[A-Z]{2,5}\d{1,2}X?)(?![\w/-])")
 _BUSINESS = frozenset({"price", "total", "stock", "logistics", "rate", "identifier", "negation", "month", "own"})
+_PRODUCTS = frozenset(  # as often the thing bought as a part of it
+    {"charger", "speaker", "camera", "router", "microphone", "fridge", "washer", "dryer", "television", "filter"}
+    | {"case", "oven", "microwave", "dishwasher", "coffee-maker", "projector", "shelf", "grinder", "lock", "towels"}
+)
 _SOLD_APART = frozenset({"places", "services"})
 _SHORT = 240  # characters of a question that a bare yes answers
 
@@ -35,6 +39,7 @@ class Description(Struct, frozen=True):
 def describe(reply: Reply, clauses: list[Clause], vocabulary: Vocabulary) -> Iterator[Description | None]:
     """One item for each clause of a sentence; None for a clause that describes nothing."""
     negated = False
+    logistics = any("logistics" in clause.cues for clause in clauses)
     compares = any(clause.cues & {"total", "comparison"} for clause in clauses)
     for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
         text = reply.text[slice(*clause.span)]
@@ -42,7 +47,7 @@ def describe(reply: Reply, clauses: list[Clause], vocabulary: Vocabulary) -> Ite
         answered_no = bool(following and len(following.words) <= 2 and following.cues & {"negation", "absent"})
         found = vocabulary.attributes_in(clause.words, reply.spanish)
         attributes = [] if answered_no else _claims(found, clause, reply.spanish)
-        measures = list(_measures(text, clause, found, reply.spanish, vocabulary))
+        measures = list(_measures(text, found, reply.spanish, vocabulary, logistics))
         terms = [] if clause.cues & _BUSINESS else _TECHNICAL_TERM.findall(text)
         unlisted = () if attributes or measures else _unlisted(clause, found, reply.spanish)
         pure = "pure" in clause.cues and not negated
@@ -58,9 +63,15 @@ def _claims(found: list[Attribute], clause: Clause, spanish: bool) -> list[Attri
     claims = [attribute for attribute in found if attribute.group not in UNCHECKED_GROUPS]
     hits = cue_hits(clause.words, spanish) if claims else []
     units = {hit.start for hit in hits if hit.term.group == "units" and clause.words[hit.start - 1].isdigit()}
+    featured = bool(clause.cues & {"feature", "have"})
     priced = any(hit.term.group == "currencies" for hit in hits)
     return [
-        structs.replace(claim, incidental=claim.incidental or (priced and claim.group in _SOLD_APART))
+        structs.replace(
+            claim,
+            incidental=claim.incidental
+            or (priced and claim.group in _SOLD_APART)
+            or (claim.concept in _PRODUCTS and not featured),
+        )
         for claim in claims
         if claim.start not in units
     ]
@@ -82,9 +93,8 @@ def affirmed(question: str, reply: Reply, vocabulary: Vocabulary) -> tuple[Claus
 
 
 def _measures(
-    text: str, clause: Clause, found: list[Attribute], spanish: bool, vocabulary: Vocabulary
+    text: str, found: list[Attribute], spanish: bool, vocabulary: Vocabulary, logistics: bool
 ) -> Iterator[Value]:
-    logistics = "logistics" in clause.cues
     lasting = any(attribute.concept in _LASTING for attribute in found)
     for value in values_in(text, spanish=spanish, spelled=True):
         if value.cues & {"bound", "per"} or (not value.unit and "ordinal" in value.cues):

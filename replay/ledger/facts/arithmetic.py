@@ -17,6 +17,8 @@ Candidate = tuple[float, str, tuple[Any, ...]]  # the result, a format, and its 
 _CHANCE = 0.12  # the share of the values near the target that the search may cover
 _FEWEST_TRIES = 14
 _MOST_STEPS = 3000
+_MOST_AMOUNTS = 200
+_FEW_AMOUNTS = 16  # that are all tried in pairs
 
 
 @dataclass
@@ -52,7 +54,7 @@ def derive(target: float, tolerance: float, operands: Operands, *, simple: bool 
             near.add(result // grain)
             if len(near) > allowed:
                 break
-    return Search(None, next(candidates, None) is None)
+    return Search(None, len(operands.amounts) <= _FEW_AMOUNTS and next(candidates, None) is None)
 
 
 def derive_rate(target: float, tolerance: float, operands: Operands) -> Search:
@@ -96,6 +98,7 @@ def _candidates(operands: Operands) -> Iterator[Candidate]:
     yield from _one_step(operands, 16)
     yield from ((a / q, "{} / {}", (a, q)) for a in amounts[:4] for q in quantities)
     yield from (_sum(three) for three in combinations(amounts[:7], 3))
+    yield from (pair for a in amounts[:2] for b in amounts[16:_MOST_AMOUNTS] for pair in _pairs([a, b]))
     yield from _two_steps(amounts[:7], quantities, sums)
     yield from _long_chains(amounts[:5], quantities[:4], rates)
 

@@ -65,6 +65,8 @@ class Comparison:
             return Flaw("contradicts", f"{record} says the opposite about “{wording}”")
         if attribute.denied and (attribute.group not in ("contents", "terms") or senses & held.present):
             return None
+        if attribute.group == "terms" and not attribute.denied:
+            return None
         if senses & (self._prompted.present | self._everything.naming) or held.words.issuperset(words):
             return None
         if attribute.incidental and senses & self._told.present:

@@ -30,6 +30,7 @@ _OTHER_KEY = re.compile(r"\b(?:id|zip|year|code|number|no|phone|status|kg|g|cm|m
 _DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)")
 _DAYS = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)?\D{0,12}?(?:[-–]|\b(?:to|until|по|до|al|[اإ]لى)\b)\D{0,12}?(\d\d?)(?!\d)")
 _DUAL = re.compile(r"\w{3}(?:ين|تان)\b")
+_NEARBY = 400  # characters before a value in which its records are named
 _MOST = 40  # of any kind, from one source
 
 
@@ -64,19 +65,20 @@ def gather(
     if target.kind == "money":
         quantities = _distinct(stated(nearest, *counts)[:3])
         yield Operands(shown, _distinct(stated(nearest, *wanted)), quantities, stated(nearest, "percent"), quick=True)
+    nearby = facts.replies[index].text[max(0, target.span[0] - _NEARBY) : target.span[1] + _NEARBY // 4]
     about = (
-        set()
-        if facts.crowded(index)
-        else subjects.family(subjects.named_in(f"{facts.question(index)} {facts.replies[index].text[:1000]}"))
+        subjects.family(subjects.named_in(f"{facts.question(index)} {nearby}")[:_MOST])
+        if not facts.crowded(index)
+        else set(subjects.identified_in(nearby))
     )
     earlier = [*islice(reversed(settled), 3), *_last_amounts(facts, index)]
     asked = [piece.source for piece in facts.recent(index, "user")[:4]]
     results = [piece.source for piece in facts.recent(index, "tool", "call")[:8]]
     prompts = [piece.source for piece in facts.recent(index, "system")[:2]]
-    records = sorted((r for source in results for r in source.records[:_MOST]), key=lambda r: r not in about)
-    fields = [(_role(field, number), number) for r in records for field, number in _numeric(r)]
+    records = sorted((r for source in results for r in source.records[: _MOST * 2]), key=lambda r: r not in about)
+    fields = [pair for record in records for pair in _roles(record)]
     told = [value for source in asked for value in source.values[:_MOST]]
-    written = [value for source in (*results, *prompts) for value in source.values[:_MOST]]
+    written = [value for source in (*results[:4], *prompts) for value in source.values[:_MOST]]
 
     def held(*roles: str) -> list[float]:
         return [number for role, number in fields if role in roles]
@@ -105,7 +107,7 @@ def gather(
         rates=_distinct(
             [*stated(nearest + told, "percent"), *map(_percent, held("rate")), *stated(written, "percent")]
         ),
-        columns=[column for record in records for column in _columns(record, target)],
+        columns=[column for record in records[:_MOST] for column in _columns(record, target.kind == "stock")],
     )
     yield replace(operands, rates=[], quantities=operands.quantities[:1]) if target.kind == "stock" else operands
 
@@ -146,6 +148,11 @@ def _numeric(record: Record) -> Iterator[tuple[Field, float]]:
             yield field, number / 100 if minor else number
 
 
+@lru_cache(maxsize=8192)
+def _roles(record: Record) -> list[tuple[Role, float]]:
+    return [(_role(field, number), number) for field, number in _numeric(record)]
+
+
 def _role(field: Field, number: float) -> Role:
     role = "rate" if isinstance(field.value, str) and "%" in field.value else role_of(field.path)
     return "money" if role == "rate" and number >= 100 else role
@@ -176,9 +183,10 @@ def _day_counts(source: Source) -> Iterator[float]:
     yield from (float((last - first).days) for first, last in pairwise(days) if 0 < (last - first).days <= 90)
 
 
-def _columns(record: Record, target: Value) -> Iterator[list[float]]:
+@lru_cache(maxsize=8192)
+def _columns(record: Record, of_stock: bool) -> list[list[float]]:
     """A field down a list of records, the same times each one's quantity, and the like fields of one record."""
-    wanted = ("stock", "quantity", "other") if target.kind == "stock" else ("money",)
+    wanted = ("stock", "quantity", "other") if of_stock else ("money",)
     plain: dict[tuple[str, ...], list[float]] = defaultdict(list)
     extended: dict[tuple[str, ...], list[float]] = defaultdict(list)
     for child in record.children[:_MOST]:
@@ -188,7 +196,6 @@ def _columns(record: Record, target: Value) -> Iterator[list[float]]:
             if role_of(field.path) in wanted:
                 plain[field.path].append(number)
                 extended[field.path].append(number * quantity)
-    yield from (column for path, column in extended.items() if column != plain[path] and target.kind != "stock")
-    yield from plain.values()
-    if len(own := [number for field, number in _numeric(record) if role_of(field.path) in wanted]) > 2:
-        yield own
+    columns = [column for path, column in extended.items() if column != plain[path] and not of_stock]
+    own = [number for field, number in _numeric(record) if role_of(field.path) in wanted]
+    return [column for column in (*columns, *plain.values(), own if len(own) > 2 else []) if len(column) > 1]

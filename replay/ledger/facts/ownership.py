@@ -104,8 +104,7 @@ class Ownership:
         text, named_in = self._reply.text, self.subjects.named_in
         peers = [other.span for other in self._reply.values(sentence) if other.kind == value.kind]
         if self._facts.crowded(self._index):
-            mentioned = self.subjects.mentioned(text[slice(*sentence)]) if len(peers) == 1 else {}
-            return [record for record, words in mentioned.items() if any(word[0] == "#" for word in words)], True
+            return self.subjects.identified_in(text[slice(*sentence)]) if len(peers) == 1 else [], True
         start = max((end for _, end in peers if end <= value.span[0]), default=sentence[0])
         stop = min((begin for begin, _ in peers if begin >= value.span[1]), default=sentence[1])
         before = named_in(text[start : value.span[0]])

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -79,7 +80,8 @@ def read_records(data: Any, asked: Any = None) -> Record:
         for key, value in asked.items():
             _name(root, key, value)
     for record in root.tree():
-        _tell_apart(record.children)
+        if len(record.children) > 1:
+            _tell_apart(record.children)
     return root
 
 
@@ -174,7 +176,9 @@ def _role(key: str) -> bool:
 
 def _tell_apart(siblings: list[Record]) -> None:
     """Siblings with one name, or none, go by the short texts in which they differ: a colour, a size, a branch."""
-    if len(siblings) < 2 or len({tuple(record.names) for record in siblings}) == len(siblings):
+    bearers = Counter(tuple(record.names) for record in siblings)
+    siblings = [record for record in siblings if bearers[tuple(record.names)] > 1]
+    if not siblings:
         return
     shared = set(siblings[0].fields).intersection(*(record.fields for record in siblings[1:]))
     for record in siblings:

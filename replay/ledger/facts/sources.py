@@ -15,6 +15,7 @@ from replay.language.stated.words import words_in
 from replay.ledger.facts.records import Field, Record, read_data, read_records
 
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nrt]")
+_WORTH_READING = re.compile(r"\d ?%|[$€£]\d|\d \w+ \w+ |\d [A-Z]{3}\b|\w \w+ \w+ \d")
 _AMOUNT = re.compile(r"[^\d_]*\d[\d., ]*\D*")
 _LONGEST_KEPT = 50_000  # characters; a longer source is not kept between conversations
 _LONGEST_READ = 200_000  # characters of prose in which values are told apart by kind
@@ -113,6 +114,14 @@ class Source:
         return dict(found)
 
     @cached_property
+    def by_id(self) -> dict[str, list[Record]]:
+        found = defaultdict(list)
+        for record in self.records:
+            for key in record.ids:
+                found[key].append(record)
+        return dict(found)
+
+    @cached_property
     def named(self) -> dict[str, list[tuple[Record, str]]]:
         """Records by the keys of their ids and of the words of their names, each with that id or word."""
         found = defaultdict(list)
@@ -126,7 +135,7 @@ class Source:
 
     def _texts(self) -> str:
         texts = (field.value for record in self.records for field in record.fields)
-        return "\n".join(text for text in texts if isinstance(text, str) and (" " in text or "%" in text))
+        return "\n".join(text for text in texts if isinstance(text, str) and _WORTH_READING.search(text))
 
 
 def name_words(record: Record) -> frozenset[str]:

@@ -24,6 +24,7 @@ _CATALOGUE = re.compile(
     r"|nightly|course|tariff|plan(?![a-z])|annual.?fee|цена|precio|سعر|[€£₽]|\$\d\d"
 )
 _NOT_MEASURES = re.compile(r"\$[\d,.]+|\n[ *#]*\d{1,2}[.)]\s")
+_ADVICE = {"advice", "offer", "wish", "condition"}  # only plain advice describes the product that it names
 _LOOK_BACK = 30  # clauses in which an unnamed subject is sought
 _MOST_SENTENCES = 2000  # of one answer
 
@@ -93,7 +94,9 @@ class _Answer:
 
     def _judge(self, clause: Clause, description: Description, position: int) -> Judged:
         named = self._named_in(self._reply.text[slice(*clause.span)])
-        if clause.stance != "fact" and not (clause.stance == "recommendation" and named and "advice" in clause.cues):
+        if clause.stance != "fact" and not (
+            clause.stance == "recommendation" and named and clause.cues & _ADVICE == {"advice"}
+        ):
             span = _trimmed(self._reply.text, clause.span)
             return Judged(self._index, span, "assumption" if clause.stance == "assumption" else "recommendation")
         sentence = self._reply.sentences[position]

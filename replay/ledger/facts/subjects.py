@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from replay.language.stated.attributes import vocabulary
+from replay.language.stated.figures import figures_in
 from replay.language.stated.names import mention_keys
 from replay.language.stated.values import id_key, split_ids
 from replay.language.stated.words import words_in
@@ -38,13 +39,18 @@ class Subjects:
         return found
 
     def with_id(self, key: str) -> list[Record]:
-        return [record for piece in self._results for record, _ in piece.source.named.get(f"#{key}", ())]
+        return [record for piece in self._results for record in piece.source.by_id.get(key, ())]
 
     def products_in(self, text: str) -> list[Record]:
         """As `named_in`, but an attribute word that is part of some name names nothing, and a branch is no product."""
         named = [record for record in self.named_in(text) if len(record.fields) > 2 or record.ids or not record.parent]
         mentioned = self.mentioned(text) if named else {}
-        return named if any(not vocabulary().stated_in(word) for r in named for word in mentioned[r]) else []
+        return named if any(_is_telling(record, mentioned[record]) for record in named) else []
+
+    def identified_in(self, text: str) -> list[Record]:
+        """The records whose ids it has."""
+        keys = (figure if isinstance(figure, str) else f"{figure:.0f}" for figure in figures_in(text))
+        return [record for key in keys if len(key) > 2 for record in self.with_id(key)]
 
     def named_in(self, text: str, *, by_id: bool = True) -> list[Record]:
         """The records that fit best: `Aria High-Back` leaves out the plain Aria, and `Aria Chair` the high-back."""
@@ -75,11 +81,17 @@ class Subjects:
             siblings = record.parent.children[:50] if record.parent else []
             shared = {key for other in siblings if other is not record for key in other.ids & record.ids}
             for piece in self._results:
-                named = piece.source.named
-                same.update(other for key in record.ids - shared for other, _ in named.get(f"#{key}", ()))
+                same.update(other for key in record.ids - shared for other in piece.source.by_id.get(key, ()))
                 if record.names and record not in piece.source.records[:200]:
                     same.update(other for other in piece.source.records[:200] if _same_name(record, other))
         return same
+
+
+def _is_telling(record: Record, words: set[str]) -> bool:
+    title = set(words_in(record.names[0])) if record.titled else words
+    if record.titled and len(title) > 1 and title <= words:
+        return True
+    return any(word[0] == "#" or (word in title and not vocabulary().stated_in(word)) for word in words)
 
 
 def _same_name(record: Record, other: Record) -> bool:
