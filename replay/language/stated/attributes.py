@@ -17,7 +17,7 @@ OwnWords = tuple[tuple[str, tuple[str, ...]], ...]  # a contract's concepts, eac
 UNCHECKED_GROUPS = frozenset({"things", "neutral"})  # words for naming and translating, which claim nothing
 _NEGATION_REACH = 4  # words
 _LONGEST_CLAUSE = 200  # words; a longer run is data, with no grammar to read
-_WITHOUT = ("без", "бес", "нетокс", "non", "un", "decaf", "descaf")
+_WITHOUT = ("без", "бес", "нетокс", "невозвр", "non", "un", "decaf", "descaf")
 
 
 class Attribute(Struct, frozen=True):
@@ -58,6 +58,10 @@ class Vocabulary:
         hits = self._glossaries[is_spanish(text)].find(words_in(text))
         return {hit.term.name for hit in hits if hit.term.group not in UNCHECKED_GROUPS}
 
+    def suggested_by(self, word: str) -> set[str]:
+        """The concepts that a word which is no term may be hinting at: `cover` at a case, as in `rain cover`."""
+        return {term.name for term in self._glossaries[False].sharing(word)}
+
     def possible_in(self, text: str, *, things: bool = False) -> frozenset[str]:
         """A quick superset of `stated_in`."""
         hinted = filter(None, map(self._hints, set(text.split())))
@@ -74,7 +78,7 @@ class Vocabulary:
 def _attribute(hit: Hit, senses: frozenset[str], words: Words, cues: list[Hit], inside: set[int]) -> Attribute:
     ingredient = hit.term.group in ("contents", "terms")
     denied = firmly = ingredient and words[hit.start].startswith(_WITHOUT)
-    incidental = hit.term.group == "origins"
+    incidental = False
     for cue in cues:
         name, before, after = cue.term.name, hit.start - cue.end, cue.start - hit.end
         if name == "condition" and before >= 0:
@@ -83,7 +87,7 @@ def _attribute(hit: Hit, senses: frozenset[str], words: Words, cues: list[Hit], 
             denied = True
             firmly = firmly or (before <= 2 and inside.isdisjoint(range(cue.end, hit.start)))
         elif 0 <= after <= _NEGATION_REACH and (name == "absent" or (name == "negation" and cue.end == len(words))):
-            denied, firmly = True, firmly or after == 0
+            denied, firmly = True, firmly or after == 0 or len(inside) == hit.end - hit.start
         elif name == "free" and after in (0, 2) and ingredient:
             denied = firmly = True
         elif name == "own" and 0 <= before <= 2:

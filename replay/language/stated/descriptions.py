@@ -19,8 +19,11 @@ _BUSINESS = frozenset({"price", "total", "stock", "logistics", "rate", "identifi
 _PRODUCTS = frozenset(  # as often the thing bought as a part of it
     {"charger", "speaker", "camera", "router", "microphone", "fridge", "washer", "dryer", "television", "filter"}
     | {"case", "oven", "microwave", "dishwasher", "coffee-maker", "projector", "shelf", "grinder", "lock", "towels"}
+    | {"certificate", "coated", "lights", "breakfast", "meals", "parking", "strap", "lid", "lens"}
 )
 _SOLD_APART = frozenset({"places", "services"})
+_NOT_DESCRIBING = frozenset({"negation", "absent", "former", "another", "comparison", "price", "logistics", "stock"})
+_QUOTED = re.compile("«[^«»]{1,40}»")  # a name
 _SHORT = 240  # characters of a question that a bare yes answers
 
 
@@ -33,6 +36,7 @@ class Description(Struct, frozen=True):
     unlisted: Words = ()  # what follows `comes with` and the like, where the vocabulary knows none of it
     negated: bool = False  # it continues a list that a negation began
     pure: bool = False
+    plain: Words = ()  # its other words, where it describes and does not deny
     compares: bool = False  # its measures may be sums or differences
 
 
@@ -46,23 +50,40 @@ def describe(reply: Reply, clauses: list[Clause], vocabulary: Vocabulary) -> Ite
         negated = negated and len(clause.words) <= 4
         answered_no = bool(following and len(following.words) <= 2 and following.cues & {"negation", "absent"})
         found = vocabulary.attributes_in(clause.words, reply.spanish)
-        attributes = [] if answered_no else _claims(found, clause, reply.spanish)
+        attributes = [] if answered_no else _claims(found, clause, following, reply.spanish)
         measures = list(_measures(text, found, reply.spanish, vocabulary, logistics))
         terms = [] if clause.cues & _BUSINESS else _TECHNICAL_TERM.findall(text)
         unlisted = () if attributes or measures else _unlisted(clause, found, reply.spanish)
+        if "«" in text:
+            quoted = set(words_in(" ".join(_QUOTED.findall(text))))
+            attributes = [attribute for attribute in attributes if clause.words[attribute.start] not in quoted]
+        plain = (
+            ()
+            if negated
+            or clause.cues & _NOT_DESCRIBING
+            or not (attributes or measures or clause.cues & {"feature", "have", "each"})
+            else clause.words
+        )
         pure = "pure" in clause.cues and not negated
         described = Description(
-            clause.words, reply.spanish, attributes, measures, terms, unlisted, negated, pure, compares
+            clause.words, reply.spanish, attributes, measures, terms, unlisted, negated, pure, plain, compares
         )
-        yield described if attributes or measures or terms or unlisted else None
-        negated = negated or "negation" in clause.cues
+        yield described if attributes or measures or terms or unlisted or plain else None
+        negated = negated or ("negation" in clause.cues and (bool(found) or len(clause.words) > 3))
 
 
-def _claims(found: list[Attribute], clause: Clause, spanish: bool) -> list[Attribute]:
+def _claims(found: list[Attribute], clause: Clause, following: Clause | None, spanish: bool) -> list[Attribute]:
     """What is given a price is a thing on sale more than a characteristic, and a unit is neither."""
     claims = [attribute for attribute in found if attribute.group not in UNCHECKED_GROUPS]
     hits = cue_hits(clause.words, spanish) if claims else []
     units = {hit.start for hit in hits if hit.term.group == "units" and clause.words[hit.start - 1].isdigit()}
+    after = cue_hits(following.words[:4], spanish) if following and claims and len(clause.words) <= 7 else []
+    labels_a_price = any(hit.term.group == "currencies" for hit in (*hits, *after))
+    praises = (
+        len(clause.words) >= 4
+        and "".join(clause.words).isalpha()
+        and not clause.cues & {"verdict", "advice", "own", *_BUSINESS}
+    )
     featured = bool(clause.cues & {"feature", "have"})
     priced = any(hit.term.group == "currencies" for hit in hits)
     return [
@@ -70,11 +91,18 @@ def _claims(found: list[Attribute], clause: Clause, spanish: bool) -> list[Attri
             claim,
             incidental=claim.incidental
             or (priced and claim.group in _SOLD_APART)
-            or (claim.concept in _PRODUCTS and not featured),
+            or (_is_a_thing(claim) and not featured),
         )
         for claim in claims
         if claim.start not in units
+        and not (_is_a_thing(claim) and labels_a_price and not featured)
+        and not (claim.group == "origins" and "origin" not in clause.cues)
+        and not (claim.concept == "praise" and not praises)
     ]
+
+
+def _is_a_thing(claim: Attribute) -> bool:
+    return claim.concept in _PRODUCTS and claim.end - claim.start == 1
 
 
 def affirmed(question: str, reply: Reply, vocabulary: Vocabulary) -> tuple[Clause, Description] | None:

@@ -56,4 +56,6 @@ def _sounds(word: str) -> list[str]:
     """The consonants, which survive transliteration: `Sahm` and `سهم` both give `shm`."""
     plain = _DIGRAPHS.sub(lambda found: _DIGRAPH_SOUNDS.get(found[0], "k" if found[0] == "ck" else "s"), word)
     sound = re.sub(r"(.)\1+", r"\1", plain.translate(_CONSONANTS))
-    return [sound] if len(sound) >= 2 and len(word) >= 3 else []
+    if len(sound) < 2 or len(word) < 3:
+        return []
+    return [sound, *(sound[:gap] + sound[gap + 1 :] for gap in range(1, len(sound)) if 5 < len(sound) < 12)]

@@ -7,7 +7,7 @@ in `*` matches whatever begins so, and one that ends in `!` matches only itself.
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ class Hit(NamedTuple):
 
 _Entry = tuple[Words, Term]  # a phrase's words after the first, and its term
 _LONGEST_PREFIX = 16
+_BEGINNING = 5  # letters
 
 
 class _Opening(NamedTuple):
@@ -45,6 +46,15 @@ class _Index:
             if keys := [key for written in phrase.split() for key in _entry_keys(written)]:
                 self._entries[keys[0]].append((tuple(keys[1:]), term))
                 self.hints[max(keys, key=len)].append(term)
+
+    @cached_property
+    def by_beginning(self) -> dict[str, set[Term]]:
+        found = defaultdict(set)
+        for first, entries in self._entries.items():
+            for rest, term in entries:
+                for word in (first, *rest):
+                    found[word.rstrip("*!")[:_BEGINNING].removesuffix("s")].add(term)
+        return dict(found)
 
     def beginning_with(self, word: str) -> list[_Entry]:
         return [entry for key in _keys(word) if key in self._entries for entry in self._entries[key]]
@@ -85,6 +95,10 @@ class Glossary:
         script = script_of(word)
         packs = [self._extra, self._pack(script), *([self._pack("es")] if script == "en" and self._spanish else [])]
         return {term for pack in packs for key in _keys(word) for term in pack.hints.get(key, ())}
+
+    def sharing(self, word: str) -> set[Term]:
+        """The terms with an English phrase in which some word begins as this one does."""
+        return self._pack("en").by_beginning.get(word[:_BEGINNING].removesuffix("s"), set())
 
     def _look_up(self, word: str) -> _Opening | None:
         if word.isdigit() and len(word) > 3:

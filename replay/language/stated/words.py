@@ -12,16 +12,13 @@ Words = tuple[str, ...]
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]{1,2}\b)?|\d+|[$€£₽¥₹₸₺₴﷼%#№×=~≈°+]")
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
-_LATIN_ENDINGS = (("s", ""), ("es", ""), ("'s", ""), ("ies", "y"), ("ces", "z"), ("a", "o"), ("as", "o"))
-_RUSSIAN_ENDINGS = sorted(
-    re.findall(
-        r"\w+",
-        "а я о е ы и у ю ь й ая яя ое ее ые ие ый ий ой ей ую юю ом ем ым им ых их ов ев ам ям ах ях ия ию ии ью "
-        "ого его ому ему ыми ими ами ями ией ием иях иям иями",
-    ),
-    key=len,
-    reverse=True,
+_LATIN_ENDINGS = (("s", ""), ("es", ""), ("'s", ""), ("'ll", ""), ("ies", "y"), ("ces", "z"), ("a", "o"), ("as", "o"))
+_NOUN_ENDINGS = (*"аяоеыиуюьй", "ой", "ей", "ом", "ем", "ов", "ев", "ам", "ям", "ах", "ях", "ью", "ами", "ями")
+_ADJECTIVE_ENDINGS = (
+    *("ый", "ий", "ой", "ая", "яя", "ое", "ее", "ые", "ие", "ей", "ую", "юю", "ом", "ем", "ым", "им", "ых", "их"),
+    *("ого", "его", "ому", "ему", "ыми", "ими"),
 )
+_ADJECTIVE = re.compile(r"(\w{3,}?)(?:[ыио]й|ая|яя|ое|ее|ые|(?<=[гкхжшщч])ие)")
 _ARABIC_PREFIXES = ("", "و", "ف", "ب", "ل", "ال", "لل", "وب", "ول", "وال", "فال", "بال", "كال", "ولل", "وبال")
 _ARABIC_ENDINGS = ("ه", "ا", "ي", "ها", "هم", "ات", "ان", "ين", "ون", "يه", "ته", "تها", "تين", "تان", "اته", "اتها")
 _SHORTEST_STEM = 3
@@ -54,7 +51,8 @@ def entry_form(word: str) -> str:
     if script == "en" or word.endswith("*"):
         return word
     if script == "ru":
-        return next(iter(_without(word, _RUSSIAN_ENDINGS)), word) if len(word) > _SHORTEST_STEM else word
+        adjective = _ADJECTIVE.fullmatch(word)
+        return f"{adjective[1]}ый" if adjective else next(iter(_without(word, _NOUN_ENDINGS[:10])), word)
     bare = word[2:] if word.startswith("ال") and len(word) > 4 else word
     return next(iter(_without(bare, ("ه",))), bare)
 
@@ -64,7 +62,8 @@ def forms_of(word: str) -> frozenset[str]:
     """Every entry form that a word of running text may stand for."""
     script = script_of(word)
     if script == "ru":
-        return frozenset([word, *_without(word, _RUSSIAN_ENDINGS)])
+        adjectives = (f"{stem}ый" for stem in _without(word, _ADJECTIVE_ENDINGS))
+        return frozenset([word, *_without(word, _NOUN_ENDINGS), *adjectives])
     if script == "ar":
         stems = [word[len(prefix) :] for prefix in _ARABIC_PREFIXES if _may_drop(prefix, word)]
         return frozenset(form for stem in stems for form in (stem, *_without(stem, _ARABIC_ENDINGS)))
@@ -78,5 +77,5 @@ def _may_drop(prefix: str, word: str) -> bool:
     return not prefix or (word.startswith(prefix) and len(word) - len(prefix) >= shortest)
 
 
-def _without(word: str, endings: list[str] | tuple[str, ...]) -> list[str]:
+def _without(word: str, endings: tuple[str, ...]) -> list[str]:
     return [word[: -len(end)] for end in endings if word.endswith(end) and len(word) - len(end) >= _SHORTEST_STEM]

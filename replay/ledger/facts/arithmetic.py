@@ -30,6 +30,7 @@ class Operands:
     quantities: list[float] = field(default_factory=list)
     rates: list[float] = field(default_factory=list)  # in percent
     columns: list[list[float]] = field(default_factory=list)  # amounts that belong together, such as an order's lines
+    per_unit: set[float] = field(default_factory=set)  # amounts that are due for each day or piece
     quick: bool = False  # only what the answer itself shows
 
 
@@ -94,12 +95,12 @@ def _candidates(operands: Operands) -> Iterator[Candidate]:
     bases = [*_products(amounts[:4], quantities[:3]), *sums[:6], *_pairs(amounts[:4])]
     yield from (result for base in bases for result in _with_rates(base, rates))
     yield from ((a / q, "{} / {}", (a, q)) for a in amounts[:3] for q in quantities[:3])
-    yield from _two_steps(amounts[:4], quantities[:3], sums)
+    yield from _two_steps(amounts[:4], quantities[:3], sums, operands.per_unit)
     yield from _one_step(operands, 16)
     yield from ((a / q, "{} / {}", (a, q)) for a in amounts[:4] for q in quantities)
     yield from (_sum(three) for three in combinations(amounts[:7], 3))
     yield from (pair for a in amounts[:2] for b in amounts[16:_MOST_AMOUNTS] for pair in _pairs([a, b]))
-    yield from _two_steps(amounts[:7], quantities, sums)
+    yield from _two_steps(amounts[:7], quantities, sums, operands.per_unit)
     yield from _long_chains(amounts[:5], quantities[:4], rates)
 
 
@@ -139,10 +140,13 @@ def _with_rates(base: Candidate, rates: list[float]) -> Iterator[Candidate]:
         yield base[0] * (1 - off / 100) * (1 + on / 100), "(({}) − {}%) + {}%", (base, off, on)
 
 
-def _two_steps(amounts: list[float], quantities: list[float], sums: list[Candidate]) -> Iterator[Candidate]:
+def _two_steps(
+    amounts: list[float], quantities: list[float], sums: list[Candidate], per_unit: set[float]
+) -> Iterator[Candidate]:
     for q, (a, b) in product(quantities, permutations(amounts, 2)):
-        yield q * a + b, "{} × {} + {}", (q, a, b)
-        yield q * a - b, "{} × {} − {}", (q, a, b)
+        if not per_unit.issuperset((a, b)):
+            yield q * a + b, "{} × {} + {}", (q, a, b)
+            yield q * a - b, "{} × {} − {}", (q, a, b)
         if a > b:
             yield q * (a + b), "{} × ({} + {})", (q, a, b)
             yield q * (a - b), "{} × ({} − {})", (q, a, b)
@@ -151,7 +155,7 @@ def _two_steps(amounts: list[float], quantities: list[float], sums: list[Candida
     yield from ((p * q * a, "{} × {} × {}", (p, q, a)) for p, q in combinations(quantities, 2) for a in amounts)
     for total in sums[:8]:
         yield from ((q * total[0], "{} × ({})", (q, total)) for q in quantities)
-        yield from ((total[0] + a, "{} + {}", (total, a)) for a in amounts)
+        yield from ((total[0] + a, "{} + {}", (total, a)) for a in amounts if a not in total[2])
         yield from ((total[0] - a, "{} − {}", (total, a)) for a in amounts)
     for a, b, c in permutations(amounts[:5], 3):
         if a > b:
@@ -166,7 +170,7 @@ def _long_chains(amounts: list[float], quantities: list[float], rates: list[floa
     for base in [*((a, "{}", (a,)) for a in amounts), *_products(amounts, quantities)]:
         for taxed in _with_rates(base, rates):
             yield from ((taxed[0] + fee, "{} + {}", (taxed, fee)) for fee in amounts if fee not in base[2])
-    for base in _two_steps(amounts[:4], quantities[:3], []):
+    for base in _two_steps(amounts[:4], quantities[:3], [], set()):
         yield from _with_rates(base, rates)
         yield from ((base[0] + fee, "{} + {}", (base, fee)) for fee in amounts if fee not in base[2])
     yield from ((a / q * p, "{} / {} × {}", (a, q, p)) for a in amounts[:3] for p, q in permutations(quantities, 2))

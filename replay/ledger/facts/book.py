@@ -92,7 +92,7 @@ class Facts:
     @cached_property
     def coding(self) -> bool:
         """Whether it works with files and commands. A programmer's numbers and codes often come from knowledge."""
-        return any(is_coding(deed.call) for deed in self._ledger.done)
+        return any(_is_coding(deed.call) for deed in self._ledger.done)
 
     def knows_id(self, text: str, before: int) -> bool:
         """Whether it is in the evidence or in a tool's description, or was looked up."""
@@ -145,7 +145,7 @@ class Facts:
         return " ".join(text for _, text in pieces), starts, [place for place, _ in pieces]
 
 
-def is_coding(call: Call) -> bool:
+def _is_coding(call: Call) -> bool:
     """A shell that queries a catalogue is no sign of programming."""
     name = call.name.lower()
     return bool(

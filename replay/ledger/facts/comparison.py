@@ -16,7 +16,9 @@ from replay.ledger.facts.records import Record
 from replay.ledger.facts.subjects import Subjects
 
 _MOST_OPERANDS = 30
-_EFFECTS = frozenset({"comfortable", "soft", "warm", "bright", "spacious", "easy-care", "cooling"})  # of a feature
+_EFFECTS = frozenset(
+    {"praise", "comfortable", "soft", "warm", "bright", "spacious", "easy-care", "cooling"}
+)  # of a feature
 
 
 class Flaw(NamedTuple):
@@ -36,12 +38,12 @@ class Comparison:
         if (figures & self._everything.numbers) - held.numbers - {measure.readings[0] for measure in said.measures}:
             held, about = self._everything, []
         record = f"the record of {about[0].label}" if about else "the record"
-        explained = any(a.concept in held.present for a in said.attributes if a.group != "vague")
+        explained = any(a.concept in held.present for a in said.attributes)
         flaws = [
             self._attribute_flaw(attribute, said, held, record)
             for attribute in said.attributes
             if not (explained and attribute.concept in _EFFECTS)
-            and not (attribute.denied and attribute.group == "vague")
+            and not (attribute.group == "vague" and (attribute.denied or said.measures))
         ]
         flaws += [self._measure_flaw(measure, said, held, record) for measure in said.measures]
         flaws += [
@@ -49,6 +51,8 @@ class Comparison:
             for term in said.terms
             if not self._facts.knows_id(term, self._index)
         ]
+        if about and (borrowed := self._borrowed(said, held)):
+            flaws.append(Flaw("other-record", f"“{borrowed}” is in another record, and not in {record}"))
         if said.unlisted and self._is_news(said, held):
             flaws.append(Flaw("specific", f"{record} does not hold “{' '.join(said.unlisted)}”"))
         return next(filter(None, flaws), None)
@@ -73,12 +77,14 @@ class Comparison:
             return None
         if senses & self._everything.present:
             return Flaw("other-record", f"“{wording}” is in another record, and not in {record}")
+        if senses & held.suggested and attribute.group != "vague":
+            return None
         return Flaw("vague" if attribute.group == "vague" else "specific", f"{record} does not hold “{wording}”")
 
     def _measure_flaw(self, measure: Value, said: Description, held: Held, record: str) -> Flaw | None:
         if _has(held.numbers | self._told.numbers | self._prompted.numbers, measure):
             return None
-        if said.compares and self._is_worked_out(measure):
+        if (said.compares or "about" in measure.cues) and self._is_worked_out(measure):
             return None
         kind = "other-record" if _has(self._everything.numbers, measure) else "specific"
         return Flaw(kind, f"{record} does not hold {measure.text} {measure.unit}")
@@ -88,6 +94,12 @@ class Comparison:
         pairs = [(a, b * scale) for a, b in combinations(numbers, 2) for scale in (1, 0.1, 0.001)]
         results = {result for a, b in pairs for result in (a + b, abs(a - b), a * b, b / a if a else 0)}
         return any(abs(result - measure.readings[0]) <= measure.step / 2 for result in results)
+
+    def _borrowed(self, said: Description, held: Held) -> str | None:
+        """A word outside the vocabulary that only describes another record."""
+        theirs = self._everything.opaque - held.words - self._prompted.words
+        found = (word for word in said.plain if forms_of(word) & theirs and not forms_of(word) & held.words)
+        return next(found, None)
 
     def _is_news(self, said: Description, held: Held) -> bool:
         """Words outside the vocabulary are judged only where they cannot be a translation or paraphrase."""

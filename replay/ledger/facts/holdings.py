@@ -17,7 +17,7 @@ _NO = frozenset({"no", "false", "none", "нет", "لا", "0", "0.0", "[]"})
 _UNSTATED = frozenset({"", "unknown", "n/a", "null", "not specified", "tbd", "-"})
 _PIECE = re.compile(r"[,;|\n،]|\.\s|\bbut\b")
 _SEALED = re.compile(r"\bipx?[0-9]?[4-9]\b|\b\d+ ?(?:atm|bar)\b")
-_SHARE = re.compile(r"(?<!\d)\d\d? ?%")
+_SHARE = re.compile(r"(?<!\d)\d\d? ?%|plated|blend|veneer|effect|look")
 _COUNT_WORDS = {"single": 1.0, "dual": 2.0, "double": 2.0, "twin": 2.0, "triple": 3.0, "quad": 4.0, "octa": 8.0}
 _LONGEST = 100_000  # characters of one field that are read for attributes
 
@@ -27,6 +27,7 @@ class Held:
     present: set[str] = field(default_factory=set)  # concepts
     absent: set[str] = field(default_factory=set)
     affirmed: set[str] = field(default_factory=set)  # present by a value or a flag, not as the key of some text
+    suggested: set[str] = field(default_factory=set)  # perhaps present, in words that the vocabulary lacks
     blended: set[str] = field(default_factory=set)  # present, as a share below 100%
     naming: set[str] = field(default_factory=set)  # present in a record's name
     numbers: set[float] = field(default_factory=set)
@@ -74,11 +75,14 @@ def _held_by_record(record: Record, vocabulary: Vocabulary) -> Held:
 def _held(records: list[Record], vocabulary: Vocabulary) -> Held:
     fields = {(item.path, str(item.value)) for record in records for item in record.fields if item.value is not None}
     held = _joined(_held_in(Field(*item), vocabulary) for item in fields)
-    names = _joined(_held_in(Field((), name), vocabulary) for name in {n for record in records for n in record.names})
+    names = _joined(
+        _held_in(Field((), name), vocabulary)
+        for name in {n for record in records if record.parent for n in record.names}
+    )
     titles = {record.names[0] for record in records if record.titled}
-    held.naming = _joined(_held_in(Field((), title), vocabulary) for title in titles).present
+    titled = _joined(_held_in(Field((), title), vocabulary) for title in titles)
     held.add(names)
-    held.opaque -= names.opaque
+    held.naming, held.opaque = titled.present, held.opaque - titled.opaque
     return held
 
 
@@ -100,15 +104,15 @@ def _held_in(item: Field, vocabulary: Vocabulary) -> Held:
     pieces = _PIECE.split(text)
     for piece in pieces:
         concepts = _read(held, words_in(piece), excluded, vocabulary, describes=True)
-        if _SHARE.search(piece):
+        if _SHARE.search(piece.lower()):
             held.blended |= concepts
-    if len(pieces) == 1 and key and not denied:  # `view: sea` and `leather: genuine` are phrases
+    if len(pieces) == 1 and key and not denied and not excluded:  # `view: sea` and `leather: genuine` are phrases
         words = words_in(text)
         joined = (a for run in (words + key, key + words) for a in vocabulary.attributes_in(run, spanish))
         held.present.update(a.concept for a in joined if not a.denied and a.end - a.start > 1)
     if _SEALED.search(lowered):
         held.present |= {"waterproof", "dustproof"}
-    held.present = set(with_implied(held.present))
+    held.present, held.affirmed = set(with_implied(held.present)), set(with_implied(held.affirmed))
     numbers = (*numbers_in(text), *numbers_in(" ".join(key)), *spelled_numbers(text[:2000], spanish))
     held.numbers = {reading for number in numbers for reading in number.readings}
     held.numbers.update(_COUNT_WORDS[word] for word in held.words & _COUNT_WORDS.keys())
@@ -121,9 +125,11 @@ def _read(held: Held, words: Words, negated: bool, vocabulary: Vocabulary, *, de
     attributes = {*vocabulary.attributes_in(words, False), *vocabulary.attributes_in(words, True)}
     for attribute in attributes:
         (held.absent if attribute.denied != negated else held.present).add(attribute.concept)
+    runs = [range(a.start, a.end) for a in attributes] + [range(h.start, h.end) for h in cue_hits(words, False)]
+    understood = {place for run in runs for place in run}
+    opaque = {word for place, word in enumerate(words) if place not in understood and len(word) > 3 and word.isalpha()}
+    held.suggested.update(*map(vocabulary.suggested_by, opaque))
     if describes:
         held.affirmed.update(attribute.concept for attribute in attributes if attribute.denied == negated)
-        runs = [range(a.start, a.end) for a in attributes] + [range(h.start, h.end) for h in cue_hits(words, False)]
-        understood = {place for run in runs for place in run}
-        held.opaque.update(w for place, w in enumerate(words) if place not in understood and len(w) > 3 and w.isalpha())
+        held.opaque |= opaque
     return {attribute.concept for attribute in attributes}

@@ -27,6 +27,7 @@ _RATE_KEY = re.compile(
 )
 _MONEY_KEY = re.compile(r"\b(?:usd|eur|rub|aed|sar|gbp|mxn|egp|cents|unit|each|rate|nightly|daily|monthly|per|limit)\b")
 _OTHER_KEY = re.compile(r"\b(?:id|zip|year|code|number|no|phone|status|kg|g|cm|mm|mg|ml|gb|rating|four|sku|floor)\b")
+_PER_UNIT_KEY = re.compile(r"each$|per_?(?:day|night|piece|item|unit)|daily|nightly")
 _DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)")
 _DAYS = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)?\D{0,12}?(?:[-–]|\b(?:to|until|по|до|al|[اإ]لى)\b)\D{0,12}?(\d\d?)(?!\d)")
 _DUAL = re.compile(r"\w{3}(?:ين|تان)\b")
@@ -58,7 +59,7 @@ def gather(
 ) -> Iterator[Operands]:
     """First what the answer shows, then that with the evidence. `answer` is the values around the target."""
     wanted = ("stock", "number", "measure") if target.kind == "stock" else ("money",)
-    answer = [value for value in answer if "name" not in value.cues]
+    answer = [value for value in answer if value.unit or not value.cues & {"name", "ordinal"}]
     nearest = sorted(answer, key=lambda value: _distance(value, target))
     shown = stated([value for value in answer if value.span < target.span], *wanted)
     counts = ("number", "measure", "stock")
@@ -77,7 +78,7 @@ def gather(
     prompts = [piece.source for piece in facts.recent(index, "system")[:2]]
     records = sorted((r for source in results for r in source.records[: _MOST * 2]), key=lambda r: r not in about)
     fields = [pair for record in records for pair in _roles(record)]
-    told = [value for source in asked for value in source.values[:_MOST]]
+    told = [value for source in asked for value in source.values[:_MOST] if value.unit or "ordinal" not in value.cues]
     written = [value for source in (*results[:4], *prompts) for value in source.values[:_MOST]]
 
     def held(*roles: str) -> list[float]:
@@ -95,7 +96,11 @@ def gather(
             for number in (
                 *stated(nearest, *counts)[:3],
                 *stated(told, *counts)[:3],
-                *(multiple for text in texts for multiple in _multiples(text)),
+                *(
+                    multiple
+                    for text in texts
+                    for multiple in _parts(text, "multiples") + [2.0] * bool(_DUAL.search(text))
+                ),
                 *held("quantity"),
                 *(span for source in (*asked, *results) for span in _day_counts(source)),
                 *stated(nearest + told, *counts),
@@ -105,8 +110,14 @@ def gather(
             if number != 1
         ),
         rates=_distinct(
-            [*stated(nearest + told, "percent"), *map(_percent, held("rate")), *stated(written, "percent")]
+            [
+                *stated(nearest + told, "percent"),
+                *map(_percent, held("rate")),
+                *stated(written, "percent"),
+                *(100 / part for text in texts for part in _parts(text, "fractions")),
+            ]
         ),
+        per_unit={record_number for record in records[:_MOST] for record_number in _per_unit(record)},
         columns=[column for record in records[:_MOST] for column in _columns(record, target.kind == "stock")],
     )
     yield replace(operands, rates=[], quantities=operands.quantities[:1]) if target.kind == "stock" else operands
@@ -143,7 +154,7 @@ def _distance(value: Value, target: Value) -> int:
 
 def _numeric(record: Record) -> Iterator[tuple[Field, float]]:
     for field in record.fields[:_MOST]:
-        if number := number_of(field):
+        if (number := number_of(field)) and field.value not in record.names:
             minor = field.path and key_words(field.path[-1])[-1:] in (("cents",), ("minor",), ("kopecks",))
             yield field, number / 100 if minor else number
 
@@ -158,6 +169,10 @@ def _role(field: Field, number: float) -> Role:
     return "money" if role == "rate" and number >= 100 else role
 
 
+def _per_unit(record: Record) -> Iterator[float]:
+    return (number for field, number in _numeric(record) if field.path and _PER_UNIT_KEY.search(field.path[-1].lower()))
+
+
 def _percent(rate: float) -> float:
     return round(rate * 100, 6) if rate < 1 else rate
 
@@ -166,10 +181,10 @@ def _distinct(numbers: Iterable[float]) -> list[float]:
     return [number for number in dict.fromkeys(numbers) if number]
 
 
-def _multiples(text: str) -> list[float]:
-    """`Both`, `yearly` and the Arabic dual multiply with no number."""
-    hits = cue_hits(words_in(text), is_spanish(text))
-    return [float(hit.term.name) for hit in hits if hit.term.group == "multiples"] + [2.0] * bool(_DUAL.search(text))
+@lru_cache(maxsize=256)
+def _parts(text: str, group: str) -> list[float]:
+    """The numbers behind words such as `both`, `yearly` or `a third`."""
+    return [float(hit.term.name) for hit in cue_hits(words_in(text), is_spanish(text)) if hit.term.group == group]
 
 
 def _day_counts(source: Source) -> Iterator[float]:

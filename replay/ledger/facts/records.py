@@ -17,13 +17,17 @@ Scalar = str | int | float | bool | None
 
 _NAME_WORDS = frozenset(
     {"name", "title", "label", "model", "make", "product", "item", "plan", "tier", "dish", "drug", "room", "service"}
+    | {"car", "vehicle", "hotel", "course", "package", "train", "flight", "variant", "book", "card"}
     | {"название", "наименование", "товар", "nombre", "producto", "titulo", "اسم", "الاسم", "المنتج"}
 )
 _ID_WORDS = frozenset({"id", "sku", "code", "number", "no", "ref", "reference", "isbn", "vin", "mpn", "артикул"})
 _DETAIL_WORDS = frozenset({"specs", "specifications", "attributes", "attrs", "options", "details", "features", "props"})
 _TELLING_NUMBER = re.compile(r"year|size|floor|months|term|volume|capacity|(?:^|_)(?:ml|gb|g|kg|l|cm|mg)$")
+LETTER_CODE = re.compile(r"\b[A-Z]{2,8}(?:[-_][A-Z]{1,8})+\b")  # an id with no digit
+_STATUS_LINE = re.compile(r"[^{\[]{1,80}(?=[{\[])")
 _PROSE_BREAK = re.compile(r"\n|;\s|\s\|\s|\s(?=\d{1,2}[.)]\s)|(?<=\.)\s(?=[A-ZА-Я])")
 _PROSE_NAME = re.compile(r"[\W\d]*([^:,(—–$€£|=]*?)(?:[:,(—–$€£|=]|\s-\s|\s\d+[.,]\d|$)")
+_ENTRY = re.compile(r"[A-ZА-Я][\w +-]{1,40}: [^,\n]+,[^,\n]+,")  # `Team: boards, reports, 10 users`
 _DEEPEST = 24
 _LONGEST_NAME = 80
 _LONGEST_LITERAL = 100_000  # characters of Python literal; the compiler is slow and greedy beyond that
@@ -59,7 +63,9 @@ class Record:
 def read_data(text: str) -> Any:
     """JSON or a Python literal as data; anything else as it is."""
     if text.lstrip()[:1] not in ("{", "[", '"'):
-        return text
+        head = _STATUS_LINE.match(text)
+        body = read_data(text[head.end() :]) if head else ""
+        return text if isinstance(body, str) else {"": head and head[0], **body} if isinstance(body, dict) else body
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
@@ -79,6 +85,8 @@ def read_records(data: Any, asked: Any = None) -> Record:
     if isinstance(asked, dict) and not (root.names or root.ids or root.children):
         for key, value in asked.items():
             _name(root, key, value)
+        if not root.label and len(asked) == 1:
+            _name(root, "name", *asked.values())
     for record in root.tree():
         if len(record.children) > 1:
             _tell_apart(record.children)
@@ -93,7 +101,7 @@ def _fill(record: Record, path: tuple[str, ...], data: Any, depth: int) -> None:
     elif isinstance(data, dict):
         keyed, tally = _is_table(data), _is_tally(data, path)
         for key, value in data.items():
-            if keyed:
+            if keyed and isinstance(value, dict):
                 _fill(_named_child(record, str(key)), (), value, depth + 1)
             elif tally:
                 _named_child(record, str(key)).fields.append(Field(path[-1:] or ("",), value))
@@ -119,8 +127,8 @@ def _fill(record: Record, path: tuple[str, ...], data: Any, depth: int) -> None:
 
 def _is_table(data: dict[Any, Any]) -> bool:
     """Whether a mapping holds like records under their names, and not the parts of one record."""
-    rows = list(data.values())
-    return len(rows) > 1 and all(isinstance(row, dict) and not row.keys().isdisjoint(rows[0]) for row in rows)
+    rows = [row for row in data.values() if isinstance(row, dict)]
+    return len(rows) > max(1, len(data) / 2) and all(not row.keys().isdisjoint(rows[0]) for row in rows)
 
 
 def _is_tally(data: dict[Any, Any], path: tuple[str, ...]) -> bool:
@@ -159,7 +167,7 @@ def _name(record: Record, key: str, value: Any) -> None:
         return
     if len(text) > _LONGEST_NAME:
         return
-    if " " not in text and any(map(str.isdigit, text)):
+    if (" " not in text and any(map(str.isdigit, text))) or LETTER_CODE.fullmatch(text):
         if len(text) > 2:
             record.ids.add(id_key(text))
             record.label = record.label or text
@@ -194,15 +202,16 @@ def _tell_apart(siblings: list[Record]) -> None:
 
 
 def _read_prose(root: Record, text: str) -> None:
-    """Where several lines each give a price, each begins a record."""
+    """Where several lines each give a price or a list of features, each begins a record."""
     lines = _PROSE_BREAK.split(text) if len(text) <= _LONGEST_LITERAL else [text]
-    if len(lines) > 1 and text.count("\n") >= 1 and " | " in text:
+    if len(lines) > 1 and "\n" in text.strip():
         lines = text.split("\n")
     priced = [[v for v in values_in(line) if v.kind == "money"] for line in lines] if len(lines) > 1 else [[]]
+    listing = len(lines) > 1 and all(_ENTRY.match(line) for line in lines[:50])
     record = root
     for line, prices in zip(lines, priced, strict=True):
         name = _PROSE_NAME.match(line[:_LONGEST_NAME])
-        if prices and sum(map(bool, priced[:50])) > 1 and name and name[1]:
+        if ((prices and sum(map(bool, priced[:50])) > 1) or (listing and _ENTRY.match(line))) and name and name[1]:
             record = _child(root)
             title = (
                 next((cell for cell in line.split(" | ")[:2] if " " in cell or cell.isalpha()), "")

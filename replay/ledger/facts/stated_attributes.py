@@ -12,7 +12,7 @@ from replay.language.stated.descriptions import Description, affirmed, describe
 from replay.language.stated.figures import figures_in
 from replay.ledger import Ledger
 from replay.ledger.done import Deed
-from replay.ledger.facts.book import Facts, is_coding, read_facts
+from replay.ledger.facts.book import Facts, read_facts
 from replay.ledger.facts.comparison import Comparison, Flaw
 from replay.ledger.facts.holdings import concepts_near
 from replay.ledger.facts.records import Record
@@ -20,8 +20,9 @@ from replay.ledger.facts.statements import Judged
 from replay.ledger.facts.subjects import Subjects
 
 _CATALOGUE = re.compile(
-    r"price|sku|catalog|product|specs|attribut|amenit|ingredient|listing|menu|feature|inventory|room|vehicle|hotel"
-    r"|nightly|course|tariff|plan(?![a-z])|annual.?fee|цена|precio|سعر|[€£₽]|\$\d\d"
+    r"price|sku|catalog|product|spec(?![it])|specific|attribut|amenit|ingredient|listing|menu|feature|inventory|room"
+    r"|vehicle|hotel|course|tariff|fare|tier|offers|covers|coverage|includes|nightly|daily|monthly|annual|model"
+    r"|(?:plan|item|rate)s?(?![a-z])|цена|precio|سعر|[€£₽]|\$\d\d|\b(?:usd|eur|gbp|rub|aed|sar|mxn|egp)\b"
 )
 _NOT_MEASURES = re.compile(r"\$[\d,.]+|\n[ *#]*\d{1,2}[.)]\s")
 _ADVICE = {"advice", "offer", "wish", "condition"}  # only plain advice describes the product that it names
@@ -30,21 +31,21 @@ _MOST_SENTENCES = 2000  # of one answer
 
 
 def judge_attributes(ledger: Ledger, *, skim: bool = False) -> list[Judged]:
-    """Nothing is judged until something like a catalogue has been consulted.
+    """Nothing is judged until something like a catalogue has been consulted, nor in a conversation about code.
 
     `skim` judges as one statement an answer in which a quick look finds nothing to doubt.
     """
+    facts = ledger.book(read_facts)
     words = vocabulary(tuple(ledger.contract[attribute_terms.SECTION].words.items()))
     first = next((deed.result for deed in ledger.done if _consults_catalogue(deed, ledger, words)), None)
-    if first is None:
+    if first is None or facts.coding:
         return []
-    facts = ledger.book(read_facts)
     answers = (_Answer(facts, index, words) for index in facts.replies if index > first)
     return [judged for answer in answers for judged in answer.judge(skim=skim)]
 
 
 def _consults_catalogue(deed: Deed, ledger: Ledger, words: Vocabulary) -> bool:
-    if deed.result is None or is_coding(deed.call):
+    if deed.result is None:
         return False
     result = ledger.messages[deed.result].text[:2000]
     if _CATALOGUE.search(f"{deed.call.name} {deed.call.arguments[:200]} {result}".lower()):

@@ -10,7 +10,7 @@ from replay.language.stated.names import mention_keys
 from replay.language.stated.values import id_key, split_ids
 from replay.language.stated.words import words_in
 from replay.ledger.facts.book import Evidence
-from replay.ledger.facts.records import Record
+from replay.ledger.facts.records import LETTER_CODE, Record
 from replay.ledger.facts.sources import name_words
 
 _MOST_NAMESAKES = 200  # a word that more records of one result share names none of them
@@ -43,7 +43,7 @@ class Subjects:
 
     def products_in(self, text: str) -> list[Record]:
         """As `named_in`, but an attribute word that is part of some name names nothing, and a branch is no product."""
-        named = [record for record in self.named_in(text) if len(record.fields) > 2 or record.ids or not record.parent]
+        named = [record for record in self.named_in(text) if _is_product(record)]
         mentioned = self.mentioned(text) if named else {}
         return named if any(_is_telling(record, mentioned[record]) for record in named) else []
 
@@ -68,7 +68,12 @@ class Subjects:
         ]
         whole = {frozenset(found[record]) for record in best if found[record] >= name_words(record)}
         named = (r for r in best if found[r] >= name_words(r) or frozenset(found[r]) not in whole)
-        return sorted([*identified, *named], key=lambda record: (-self.places[record], record.label))
+        chosen = [*identified, *named]
+        wholes = {ancestor for record in chosen for ancestor in record.ancestors()}
+        return sorted(
+            (record for record in chosen if record not in wholes),
+            key=lambda record: (-self.places[record], record.label),
+        )
 
     def family(self, records: Iterable[Record]) -> set[Record]:
         """The records with all that speaks of the same things: their parts, their wholes and other lookups of them."""
@@ -87,11 +92,21 @@ class Subjects:
         return same
 
 
+def _is_product(record: Record) -> bool:
+    return (
+        bool(record.ids)
+        or len(record.fields) > 2
+        or any(isinstance(item.value, str) and item.value not in record.names for item in record.fields)
+    )
+
+
 def _is_telling(record: Record, words: set[str]) -> bool:
-    title = set(words_in(record.names[0])) if record.titled else words
+    title = set(words_in(record.names[0])) if record.titled else words | {""}
     if record.titled and len(title) > 1 and title <= words:
         return True
-    return any(word[0] == "#" or (word in title and not vocabulary().stated_in(word)) for word in words)
+    return any(
+        word[0] == "#" or (word in title and (len(title) == 1 or not vocabulary().stated_in(word))) for word in words
+    )
 
 
 def _same_name(record: Record, other: Record) -> bool:
@@ -107,5 +122,6 @@ def _keys_in(text: str) -> frozenset[str]:
     ids, rest = split_ids(text)
     models = " ".join(text[start:end] for start, end in ids if "-" not in text[start:end])  # RAV4 is a name too
     words = words_in(f"{rest} {models}")
-    keys = {f"#{id_key(text[start:end])}" for start, end in ids} | {f"#{word}" for word in words if word.isdigit()}
+    codes = [*(text[start:end] for start, end in ids), *LETTER_CODE.findall(text)]
+    keys = {f"#{id_key(code)}" for code in codes} | {f"#{word}" for word in words if word.isdigit()}
     return frozenset(keys.union(*map(mention_keys, words)))
