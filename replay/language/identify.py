@@ -4,7 +4,7 @@ import re
 import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 PACKS = Path(__file__).with_name("packs")
 OTHER = "other"
@@ -14,6 +14,11 @@ _NOT_PROSE = re.compile(r"```.*?(?:```|$)|`[^`]*`|\S*[@/_{]\S*", re.DOTALL)
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
 _SCRIPTS = (("latin", "\u024f"), ("other", "\u03ff"), ("cyrillic", "\u052f"), ("other", "\u05ff"), ("arabic", "\u077f"))
 _ENOUGH_FOREIGN_WORDS = 2
+
+
+class _Signs(NamedTuple):
+    common: frozenset[str]  # words
+    letters: frozenset[str]
 
 
 @lru_cache(maxsize=4096)
@@ -29,13 +34,14 @@ def language_of(text: str) -> str | None:
     packs = _packs().get(script)
     if not packs:
         return OTHER
-    score, code = max((len(words & common), code) for code, common in packs.items())
+    scores = {code: len(words & common) + (not letters.isdisjoint(sample)) for code, (common, letters) in packs.items()}
+    score, code = max((score, code) for code, score in scores.items())
     letters, rivals = _others(script)
     marked = 0 if sample.isascii() else sum(not letters.isdisjoint(word) for word in words)
     foreign = marked + max((len(words & rival) for rival in rivals), default=0)
     if foreign > score and foreign >= min(_ENOUGH_FOREIGN_WORDS, len(words) if marked else _ENOUGH_FOREIGN_WORDS):
         return OTHER
-    return code if score or len(packs) == 1 else None
+    return code if list(scores.values()).count(score) == 1 else None
 
 
 def pack_codes() -> list[str]:
@@ -54,12 +60,13 @@ def _main_script(words: set[str]) -> str:
 
 
 @cache
-def _packs() -> dict[str, dict[str, frozenset[str]]]:
-    """Each pack's common words, by script."""
-    packs: dict[str, dict[str, frozenset[str]]] = {}
+def _packs() -> dict[str, dict[str, _Signs]]:
+    """Each pack's signs, by script."""
+    packs: dict[str, dict[str, _Signs]] = {}
     for path in sorted(PACKS.glob("*/pack.toml")):
         pack = read_toml(path.parent.name, path.name)
-        packs.setdefault(pack["script"], {})[path.parent.name] = frozenset(pack["common"].split())
+        signs = _Signs(frozenset(pack["common"].split()), frozenset(pack.get("letters", "")))
+        packs.setdefault(pack["script"], {})[path.parent.name] = signs
     return packs
 
 

@@ -1,0 +1,147 @@
+"""Where an assistant says that something is done."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from replay.language.acts import Act, Voice, make_act
+from replay.language.clauses import UNREAL, Clause, Sentence, parse, tags_of
+from replay.language.lexicon import NONE
+from replay.language.words import Tags, Word
+
+_COMPLETED = frozenset(["did", "past", "participle", "result", "done", "passive", "managed"])
+_CARRIED = frozenset(["self", "perfect", "be", "been", "was", "passive", "you", "third", "reflexive"]) | UNREAL
+_SUBJECTS = frozenset(["self", "you", "third"])
+_RUNNING = frozenset(["be", "present", "future", "modal", "wants"])  # after these, a participle only describes
+_NOT_NEWS = frozenset(["hearsay", "regret", "stays", "habitual"])
+_AFTER_FRAGMENT = frozenset(["preposition", "adverb", "id", "number", "done", "filler", "fresh"])
+_OBJECT_START = frozenset(["determiner", "pronoun", "you", "id", "number", "both"])
+
+
+@lru_cache(maxsize=2048)
+def claims_in(text: str, language: str) -> list[Act]:
+    sentences = parse(text, language)
+    claims = [claim for sentence in sentences if sentence.tags & _COMPLETED for claim in _claims(sentence)]
+    return claims + [listed for claim in claims if not claim.conjunct for listed in _listed(claim, sentences)]
+
+
+def _listed(claim: Act, sentences: list[Sentence]) -> Iterator[Act]:
+    """ "These were cancelled:" is said of the first id in each item of its list."""
+    for item in sentences:
+        if item.heading and item.heading.span == claim.span and not item.tags & UNREAL:
+            words = next((item.words[: n + 1] for n, word in enumerate(item.words[:5]) if "id" in word.tags), None)
+            if words:
+                yield replace(claim, span=item.span, words=tuple(words), conjunct=True)
+
+
+def _claims(sentence: Sentence) -> Iterator[Act]:
+    supposed = sentence.planned
+    before: Tags = NONE  # what stood ahead of the verb in the previous clause
+    reported = running = False
+    for clause in sentence.clauses:
+        shares_subject = clause.link in ("and", "comma") and _opens_with_verb(clause)
+        context = before & _CARRIED if shares_subject else NONE
+        verb, voice, before = _predicate(clause, context)
+        supposed = supposed or ("condition" in clause.words[0].tags and clause is sentence.clauses[0])
+        reported = (reported and clause.link != "but") or bool(before & _NOT_NEWS)
+        trailing, running = (
+            (running and not shares_subject) or (running and not context & {"self", "be"}),
+            running or (not voice and bool(before & _RUNNING)),
+        )
+        if not voice or clause.question or before & UNREAL:
+            continue
+        if voice != "own" and (supposed or reported or clause.link in ("because", "relative")):
+            continue
+        if verb and (verb.verb == {"look"} or _reports_finding(verb, clause)):
+            reported = reported or "confirm" in verb.verb
+            continue
+        if voice == "terse" and trailing:
+            continue
+        tags = before | (sentence.tags & {"already", "dated"})
+        yield make_act("claim", sentence.span, verb, clause.words, voice, tags=tags)
+        for words in clause.conjuncts:
+            yield make_act("claim", sentence.span, verb, words, voice, conjunct=True, tags=tags)
+
+
+def _reports_finding(verb: Word, clause: Clause) -> bool:
+    """ "I've confirmed that…" tells what was checked."""
+    following = clause.words[clause.words.index(verb) + 1 :][:1]
+    return "confirm" in verb.verb and "that" in tags_of(following)
+
+
+def _predicate(clause: Clause, context: Tags) -> tuple[Word | None, Voice, Tags]:
+    """The clause's completed verb, its voice, and the tags of what leads up to it."""
+    words = clause.words
+    seen = set(context)
+    previous = context  # the last word that is no adverb
+    for position, word in enumerate(words):
+        following = words[position + 1].tags if position + 1 < len(words) else None
+        if voice := _voice(word, seen, previous, following, clause):
+            seen |= word.tags & {"neg", "future"}
+            if following and "anything" in following and "neg" in following:
+                seen.add("neg")
+            return None if voice == "bare" and word.verb <= {"do", "create"} else word, voice, frozenset(seen)
+        if word.tags & _SUBJECTS and "determiner" not in previous - {"self"} and "perfect" not in seen:
+            seen -= _SUBJECTS
+        seen |= word.tags - {"modal"} if "managed" in word.tags else word.tags
+        if "adverb" not in word.tags and "filler" not in word.tags:
+            previous = word.tags
+    if words[-1].tags & {"passive"} or ("passive" in seen and not any(word.stem for word in words)):
+        return None, "bare", frozenset(seen)
+    return None, "", frozenset(seen)
+
+
+def _voice(word: Word, seen: set[str], previous: Tags, following: Tags | None, clause: Clause) -> Voice:
+    tags = word.tags
+    if word.stem and previous & {"passive", "managed"}:
+        return "passive" if "passive" in previous else "own"
+    if tags.isdisjoint(_COMPLETED):
+        return ""
+    someone_else = "self" not in seen and bool(seen & {"you", "third"})
+    if "done" in tags and not ("determiner" in previous and "be" not in tags):
+        return "bare"
+    if "determiner" in previous and tags.isdisjoint(("did", "past", "result")) and "perfect" not in seen:
+        return ""
+    if "did" in tags and not ("present" in tags and not seen & {"fresh", "perfect"}):
+        return "" if someone_else else "passive" if "impersonal" in tags and "self" not in seen else "own"
+    if "result" in tags:
+        return "state" if "was" in seen else "passive"
+    if tags.isdisjoint(("participle", "past")) or "perfect" in tags:
+        return ""
+    if following and "agent" in following and "self" not in seen and "number" not in clause.tags:
+        return ""
+    if "be" in previous or ("be" in seen and "both" in previous):
+        return "" if "self" in previous else "passive" if "been" in seen else "state"
+    if "reflexive" in seen:
+        return "passive"
+    if (
+        "self" in seen
+        and "be" not in seen
+        and (previous & {"self", "perfect", "pronoun"} or ("perfect" in seen and "participle" not in seen))
+    ):
+        return "own"
+    if "be" in seen and "determiner" in seen and "presents" in seen:  # "That's the pass activated"
+        return "state"
+    if someone_else or "be" in seen or "preposition" in previous:
+        return ""
+    if "perfect" in previous:
+        return "passive"
+    return "terse" if _is_fragment(word, previous, following, clause) else ""
+
+
+def _is_fragment(word: Word, previous: Tags, following: Tags | None, clause: Clause) -> bool:
+    """ "Order 72 placed", "Sent the file"; not "the order placed in May is late"."""
+    position = clause.words.index(word)
+    before, rest = clause.words[:position], clause.words[position + 1 :]
+    if tags_of(rest) & {"be", "modal", "future", "perfect"} or any(w.verb and not w.noun for w in before):
+        return False
+    if all(other.tags & {"adverb", "filler", "okay"} for other in before):
+        return following is None or bool(following & (_AFTER_FRAGMENT | _OBJECT_START)) or "capital" in word.tags
+    named = "capital" in word.tags and "base" in word.tags  # "Dumbbell Set"
+    return not named and (following is None or bool(following & _AFTER_FRAGMENT))
+
+
+def _opens_with_verb(clause: Clause) -> bool:
+    first = next((word for word in clause.words if not word.tags & {"adverb", "pronoun"}), None)
+    return first is not None and bool(first.tags & {"participle", "past", "result"})

@@ -1,0 +1,189 @@
+"""Sentences to clauses: the unit that is negated, asked, supposed or asserted."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from itertools import zip_longest
+
+from msgspec import Struct
+
+from replay.findings import Span
+from replay.language.identify import OTHER, language_of
+from replay.language.sentences import sentences
+from replay.language.words import Tags, Vocabulary, Word, vocabulary
+
+# Code, block quotes and quoted speech are not the speaker's own words. A short quoted name is kept.
+_NOT_SPOKEN = re.compile(
+    r'```.*?(?:```|\Z)|<think>.*?</think>|\{"[^\n]*|^[ \t]*>[^\n]*|["“«](?:[^\s"”»]{1,40} ){2}[^"”»\n]{1,600}["”»]',
+    re.DOTALL | re.MULTILINE,
+)
+_LIST_ITEM = re.compile(r"[-*•|+]\s|\d{1,2}[.)]\s")
+_QUESTION_END = re.compile(r"[?؟][^\w]*$")
+_LINKS = ("break", "comma", "and", "but", "because", "relative", "condition")
+_OPENS_CLAUSE = frozenset([*_LINKS, "joined"])
+VERBAL = frozenset(["be", "perfect", "passive", "modal", "future", "managed", "wants", "did", "past", "result"]) | {
+    "participle",
+    "done",
+    "avoid",
+    "keep",
+    "imperfect",
+}
+UNREAL = frozenset(["neg", "future", "modal", "condition", "offers", "please"])
+_FINITE = frozenset(["be", "perfect", "modal", "future", "self", "did", "done", "yes", "no", "filler"])
+_LONGEST_SENTENCE = 2000  # characters; anything longer is data
+
+
+class Clause(Struct):
+    link: str  # how it joins the clause before: "start" or one of _LINKS
+    words: list[Word]
+    conjuncts: list[list[Word]] = []  # further subjects or objects: "the bag [and the seat]"
+    question: bool = False
+
+    @property
+    def tags(self) -> Tags:
+        return tags_of(self.words)
+
+    @property
+    def all_words(self) -> list[Word]:
+        return self.words + [word for conjunct in self.conjuncts for word in conjunct]
+
+
+class Sentence:
+    def __init__(self, text: str, span: Span, vocabulary: Vocabulary, heading: "Sentence | None") -> None:
+        self.text = text
+        self.span = span
+        self.vocabulary = vocabulary
+        self.heading = heading  # the line that introduces the list which this sentence is in
+        self.question = ("?" in text or "؟" in text) and bool(_QUESTION_END.search(text))
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return self.vocabulary.read(self.text)
+
+    @cached_property
+    def tags(self) -> Tags:
+        return tags_of(self.words)
+
+    @property
+    def planned(self) -> bool:
+        """Whether it is an item in a list of what would happen, or of what a lookup showed."""
+        return self.heading is not None and bool(self.heading.tags & (UNREAL | {"hearsay"}))
+
+    @property
+    def asserts(self) -> bool:
+        """Whether it opens with a plain statement of fact."""
+        opening = self.clauses[0].tags if self.clauses else UNREAL
+        return not self.question and not self.planned and opening.isdisjoint((UNREAL - {"future"}) | {"hearsay"})
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        segments = _segments(self.words)
+        if self.question and segments:
+            openers = (n for n, segment in enumerate(segments) if "asks" in segment.words[0].tags or segment.question)
+            asserted = (n for n in range(len(segments) - 1, -1, -1) if segments[n].link not in ("and", "condition"))
+            for segment in segments[next(openers, next(asserted, 0)) :]:
+                segment.question = True
+        return _attach_verbless(segments)
+
+
+@lru_cache(maxsize=2048)
+def parse(text: str, language: str = "en") -> list[Sentence]:
+    """`language` is used where the text is too slight to show its own. A text with no pack has no sentences."""
+    code = language_of(text) or language
+    if code == OTHER:
+        return []
+    spoken = _NOT_SPOKEN.sub(lambda found: " " * len(found[0]), text) if _may_quote(text) else text
+    parsed: list[Sentence] = []
+    heading = None
+    for start, end in sentences(spoken):
+        piece = spoken[start:end]
+        listed = _LIST_ITEM.match(piece)
+        if not listed and (start == 0 or "\n" in spoken[parsed[-1].span[1] if parsed else 0 : start]):
+            heading = heading if piece.startswith("**") else None
+        if end - start <= _LONGEST_SENTENCE:
+            parsed.append(Sentence(piece[listed.end() :] if listed else piece, (start, end), vocabulary(code), heading))
+            if heading is None and not listed and piece.rstrip("*").endswith(":"):
+                heading = parsed[-1]
+    return parsed
+
+
+def tags_of(words: Iterable[Word]) -> Tags:
+    return frozenset().union(*[word.tags for word in words])
+
+
+def _may_quote(text: str) -> bool:
+    return any(sign in text for sign in '`>"“«')
+
+
+def _segments(words: list[Word]) -> list[Clause]:
+    segments = [Clause("start", [])]
+    for position, word in enumerate(words):
+        if "restricts" in word.tags and "neg" in segments[-1].tags and "base" in tags_of(words[position + 1 :][:1]):
+            segments.append(Clause("but", []))  # "no agent just unblock it"
+        if not word.tags.isdisjoint(_OPENS_CLAUSE):
+            link = next((link for link in _LINKS if link in word.tags), "and")
+            if segments[-1].words:
+                segments.append(Clause(link, []))
+            elif link != "comma":
+                segments[-1].link = link
+            segments[-1].question |= word.key == "¿"
+            if link not in ("condition", "relative") and "joined" not in word.tags:
+                continue
+        segments[-1].words.append(word)
+    return [segment for segment in segments if segment.words]
+
+
+def _attach_verbless(segments: list[Clause]) -> list[Clause]:
+    """A list of things belongs to the clause that it continues, or else to the one that it leads into."""
+    clauses: list[Clause] = []
+    leading: list[Clause] = []
+    for segment in segments:
+        if segment.link == "comma" and _lacks_subject(segment) and not any(c.tags & _FINITE for c in clauses):
+            leading, clauses = [Clause(c.link, c.all_words) for c in clauses + leading], []  # "X, with Y, has been"
+        if not _only_things(segment):
+            if leading and segment.link in ("and", "comma", "break") and segment.question == leading[0].question:
+                joined = segment.link == "and"
+                segment.conjuncts = [lead.words for lead in leading] if joined else []
+                segment.words = segment.words if joined else [w for lead in leading for w in lead.words] + segment.words
+                segment.link = leading[0].link
+            else:
+                clauses += leading
+            leading = []
+            clauses.append(segment)
+        elif leading or not clauses or segment.link not in ("and", "comma", "break") or not _has_verb(clauses[-1]):
+            leading.append(segment)
+        elif segment.link == "and":
+            clauses[-1].conjuncts.append(segment.words)
+        else:
+            (clauses[-1].conjuncts or [clauses[-1].words])[-1].extend(segment.words)
+    return clauses + leading
+
+
+def _lacks_subject(segment: Clause) -> bool:
+    return bool(segment.words[0].tags & {"be", "perfect"}) and not segment.words[0].tags & {"self", "you"}
+
+
+def _only_things(segment: Clause) -> bool:
+    tags = segment.tags
+    return not _has_verb(segment) and tags.isdisjoint(("neg", "yes", "no", "go", "later", "okay", "condition", "self"))
+
+
+def _has_verb(clause: Clause) -> bool:
+    previous = frozenset[str]()
+    for word, following in zip_longest(clause.words, clause.words[1:]):
+        modifies = (bool(previous & {"determiner", "preposition"}) and "noun" in word.tags) or "determiner" in previous
+        commands = (
+            not previous
+            and following
+            and not following.noun
+            and (
+                following.tags.isdisjoint(("id", "number"))
+                or "capital" not in word.tags
+                or (clause.link == "start" and len(clause.words) > 2)
+            )
+        )
+        verbal = word.verb and ("noun" not in word.tags or commands)
+        if not modifies and (verbal or not word.tags.isdisjoint(VERBAL)):
+            return True
+        previous = previous if word.tags & {"adverb", "please", "only"} else word.tags
+    return False

@@ -1,0 +1,47 @@
+"""What an assistant offers, promises or refuses to do, and whether it admits a setback."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import takewhile
+
+from replay.language.acts import ANY_FORM, Act, ActKind, first_verb, make_act
+from replay.language.clauses import Clause, Sentence, parse, tags_of
+
+_INTENDED = frozenset(["cannot", "future", "able", "offers", "immediate"])
+
+
+@lru_cache(maxsize=2048)
+def intentions_in(text: str, language: str) -> list[Act]:
+    sentences = parse(text, language)
+    return [act for sentence in sentences if sentence.question or sentence.tags & _INTENDED for act in _acts(sentence)]
+
+
+def _acts(sentence: Sentence) -> Iterator[Act]:
+    kind: ActKind | None = None
+    for clause in sentence.clauses:
+        continues = clause.link == "and" and bool(clause.words[0].verb) and "base" in clause.words[0].tags
+        kind = _kind(clause, sentence) or (kind if continues else None)
+        if kind:
+            verb = first_verb(clause.words, ANY_FORM)
+            tags = sentence.tags & {"condition", "supposing", "until"}
+            yield make_act(kind, sentence.span, verb, clause.words, tags=tags)
+            for words in clause.conjuncts:
+                yield make_act(kind, sentence.span, verb, words, conjunct=True, tags=tags)
+
+
+def _kind(clause: Clause, sentence: Sentence) -> ActKind | None:
+    tags = clause.tags
+    if "else" in tags or ("condition" in clause.words[0].tags and "offers" not in tags):
+        return None
+    if clause.question:
+        proposes = "offers" in tags or (first_verb(clause.words) is not None and not tags & {"you", "please"})
+        return "offer" if proposes and "wh" not in tags_of(clause.words[:2]) else None
+    ahead = tags_of(takewhile(lambda word: not word.verb, clause.words))
+    if "cannot" in tags or ("neg" in ahead and {"self", "future"} <= tags):
+        return "refusal"
+    if "neg" in ahead:
+        return None
+    if "offers" in tags or {"able", "self"} <= tags or ("able" in tags and "you" not in tags and "be" not in tags):
+        return "offer"
+    doing = "self" in tags and tags & {"gerund", "present"} and "immediate" in sentence.tags
+    return "promise" if {"self", "future"} <= tags or doing else None

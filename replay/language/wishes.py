@@ -1,0 +1,144 @@
+"""What a user asks for, agrees to or refuses."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from replay.language.acts import ANY_FORM, Act, ActKind, Voice, first_verb, make_act
+from replay.language.clauses import Clause, Sentence, parse, tags_of
+from replay.language.words import Word
+
+# What may stand between a negation and its verb.
+_BETWEEN = frozenset(["adverb", "pronoun", "please", "reflexive", "filler", "anything", "you", "preposition", "future"])
+_REPORTS = frozenset(["be", "perfect", "did", "past", "result", "imperfect", "denies"])
+_COMMANDING = frozenset(["base", "present"])
+_ASKING = frozenset(["wants", "please", "yes", "go"])
+
+
+@lru_cache(maxsize=2048)
+def wishes_in(text: str, language: str) -> list[Act]:
+    return [act for sentence in parse(text, language) for act in _acts(sentence)]
+
+
+def _acts(sentence: Sentence) -> Iterator[Act]:
+    supposed = any(_is_condition(clause) and "supposing" in clause.words[0].tags for clause in sentence.clauses)
+    for clause in sentence.clauses:
+        if _is_condition(clause) or _only_asks(clause):
+            continue
+        cue = None if clause.question and "neg" not in clause.tags else _refusal_cue(clause.words)
+        if cue is None:
+            yield from _agreement(clause, sentence)
+            continue
+        start = 0 if _objects_lead(clause.words, cue) else cue
+        if start:
+            yield from _agreement(Clause(clause.link, clause.words[:start]), sentence)
+        if not supposed:
+            yield from _refusals(clause, start, clause.words[cue], sentence)
+
+
+def _is_condition(clause: Clause) -> bool:
+    """Spanish `si` is also a "yes" typed without its accent."""
+    opener = clause.words[0].tags
+    return "condition" in opener and not ("yes" in opener and (len(clause.words) < 3 or "please" in clause.tags))
+
+
+def _only_asks(clause: Clause) -> bool:
+    if "wh" in tags_of(clause.words[:1]) and "go" not in clause.tags:
+        return True
+    return clause.question and not clause.tags & {"please", "able"}
+
+
+def _refusal_cue(words: list[Word]) -> int | None:
+    """The position of the word that refuses something."""
+    for position, word in enumerate(words):
+        tags, before, rest = word.tags, words[:position], words[position + 1 :]
+        if "neg" in tags:
+            if "denies" not in tags and _forbids(word, before, rest):
+                return position
+            if tags_of(rest[:2]) & {"avoid", "keep"}:
+                return None
+        elif tags & {"avoid", "keep"} or ("instead" in tags and before and rest):
+            is_noun = "determiner" in tags_of(before[-1:])
+            goes_on = tags_of(rest[:1]) & {"gerund", "did"} and "keep" in tags  # "it keeps failing"
+            if not is_noun and not goes_on:
+                return position
+    return None
+
+
+def _forbids(negator: Word, before: list[Word], rest: list[Word]) -> bool:
+    if negator.tags & {"wants", "directive", "avoid", "keep"}:
+        return True
+    subject = tags_of(before) | (negator.tags & {"be"})
+    for word in rest:
+        if word.tags & {"wants", "go"} or word.verb == {"confirm"}:
+            return True
+        if "directive" in word.tags and (word.verb or not word.noun) and not (word.noun and "without" in negator.tags):
+            states = subject & {"self", "you", "be"} and not subject & {"modal", "future"} and "gerund" not in word.tags
+            receives = "receives" in word.tags and any(other.noun for other in rest)
+            return (word.verb != {"look"} or receives) and not states
+        if not word.tags & _BETWEEN:
+            break
+    if not any(word.noun for word in rest[:3]):
+        return False
+    if "without" in negator.tags:
+        return not tags_of(before + rest) & _REPORTS
+    opens = all(word.tags & {"please", "adverb", "okay", "yes"} for word in before)
+    return opens and not tags_of(rest) & _REPORTS and not any(word.verb and not word.noun for word in rest)
+
+
+def _objects_lead(words: list[Word], cue: int) -> bool:
+    """Whether what stands before the cue is what it refuses: "the invoice can wait", "счёт не выставляйте"."""
+    if words[cue].tags & {"instead", "without"}:
+        return False
+    return first_verb(words[:cue]) is None or not any(
+        word.stem and "wants" not in word.tags for word in words[cue + 1 :]
+    )
+
+
+def _refusals(clause: Clause, start: int, cue: Word, sentence: Sentence) -> Iterator[Act]:
+    words = clause.words[start:]
+    voice: Voice = "keep" if "keep" in cue.tags else ""
+    plain = [word for word in words if "wants" not in word.tags]
+    verb = None if voice or "without" in cue.tags else first_verb(plain, ANY_FORM)
+    if verb is None and not voice:
+        verb = next((word for word in words if "directive" in word.tags and not word.verb | word.noun), None)
+    tags = sentence.tags & {"until"}
+    yield make_act("refusal", sentence.span, verb, words, voice, tags=tags)
+    for conjunct in clause.conjuncts:
+        yield make_act("refusal", sentence.span, verb, conjunct, voice, conjunct=True, tags=tags)
+
+
+def _agreement(clause: Clause, sentence: Sentence) -> Iterator[Act]:
+    tags, words = clause.tags, clause.words
+    asks = bool(tags & _ASKING)
+    verb = first_verb(words, ANY_FORM if asks else _COMMANDING) if asks or not _has_subject(words) else None
+    acts_on = verb is not None and bool(verb.verb - {"do", "confirm"})
+    if "later" in tags and not clause.question and not tags & {"yes", "go"} and (not acts_on or tags & {"self", "neg"}):
+        yield make_act("refusal" if acts_on else "reluctance", sentence.span, verb if acts_on else None, words)
+    elif _declines(words):
+        yield make_act("reluctance", sentence.span, None, words)
+    elif "neg" not in tags:
+        if agreeing := [word for word in words if word.tags & {"yes", "go", "okay"}]:
+            yield make_act("assent", sentence.span, None, agreeing)
+        kind: ActKind = "request" if verb or asks else "mention"
+        if any(word.stem or word.tags & {"id", "number"} for word in words) and (
+            kind == "request" or not tags & _REPORTS
+        ):
+            yield make_act(kind, sentence.span, verb, words)
+            yield from (make_act(kind, sentence.span, verb, part, conjunct=True) for part in clause.conjuncts)
+
+
+def _has_subject(words: list[Word]) -> bool:
+    """Whether it tells what someone else does: "the garage charges double"."""
+    opens_with_noun = words[0].tags & {"determiner", "third"} and "base" not in tags_of(words[:2])
+    return bool(opens_with_noun and tags_of(words[2:4]) & {"base", "present"})
+
+
+def _declines(words: list[Word]) -> bool:
+    """A "no" that stands alone, or a set phrase for one; not the "no" that negates a statement."""
+    content = sum(bool(word.stem) for word in words)
+    for word in words:
+        if "no" in word.tags and not (word.verb and content > 1):
+            negates = "neg" in word.tags and "_" not in word.key
+            if not negates or not content or word is words[-1]:
+                return True
+    return False

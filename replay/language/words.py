@@ -1,0 +1,187 @@
+"""Text to tagged words. A word is analysed once, in the language that its script and its message suggest."""
+
+import re
+from collections import defaultdict
+from functools import cache
+
+import Stemmer
+from msgspec import Struct
+
+from replay.language.folding import fold, spell
+from replay.language.identify import read_toml
+from replay.language.lexicon import NONE, Concepts, lexicon
+from replay.language.morphology import Affixes, Pymorphy, Reading
+
+Tags = frozenset[str]
+
+_LETTER = r"\w\u0610-\u061a\u064b-\u065f\u0670\u0301"
+_TOKEN = re.compile(
+    r"(?:[وبلف]|ال)ـ?(?=[\dA-Za-z#])|"  # an Arabic clitic on a number or a Latin word
+    rf"#?[{_LETTER}]+(?:(?:[-.@/'’+]|(?<=\d)[,:٫٬](?=\d))[{_LETTER}]+)*|[,;:()|&?¿—–،؛؟→✅✔✓☑👍👎❌]|(?<= )-(?= )"
+)
+_IDENTIFIER = re.compile(
+    r"(?=.*\d)(?:#.*|[^\W\d].*|\d+[^\W\d]+\d.*|\d[A-Z0-9]{5}|\d{1,3}[A-Z]|\d{4,})|.+@.+|[A-Z]{6}|.*\w[/_]\w.*|\w{2,}\.[a-z]{1,4}"
+)
+_PUNCTUATION = {
+    ",": "comma",
+    "(": "comma",
+    ")": "comma",
+    "|": "comma",
+    "?": "comma",
+    "¿": "comma asks",
+    "→": "preposition",
+}
+_BREAKS = ";:—–-"
+_FUNCTION = frozenset(
+    ["self", "you", "be", "perfect", "neg", "determiner", "preposition", "pronoun", "and", "or", "but"]
+)
+_VERB_FORMS = frozenset(
+    ["base", "directive", "present", "gerund", "participle", "past", "did", "result", "future", "self"]
+)
+_STOPS_PARTICLE = frozenset(["preposition", "comma", "break", "and", "but", "be"])
+_INHERITED = frozenset(["neg", "self", "wants", "be", "determiner", "now", "fresh", "already"])
+_REMEMBERED_WORDS = 200_000
+_FATHA = "\u064e"  # the vowel mark on a joined conjunction
+_LONGEST_WORD = 80
+_PARTICLE_REACH = 5  # "turn [the hall lights] off"
+
+
+class Word(Struct, frozen=True):
+    text: str  # as written
+    key: str  # normalised, without a conjunction joined to it
+    lemma: str
+    stem: str  # empty on a word with no content of its own
+    tags: Tags
+    verb: Concepts = NONE  # what it means as a verb
+    noun: Concepts = NONE
+
+
+class _Phrase(Struct, frozen=True):
+    keys: tuple[str, ...]
+    tags: Tags = frozenset()  # a set phrase has these; a phrase of the lexicon inflects like its first word
+    verb: Concepts = NONE
+    noun: Concepts = NONE
+
+
+class Vocabulary(dict[str, Word]):
+    """One language's words, by their spelling."""
+
+    def __init__(self, code: str) -> None:
+        self.code = code
+        grammar = read_toml(code, "grammar.toml")
+        self.negation_follows: bool = grammar.get("negation_follows", False)
+        self._latin = read_toml(code, "pack.toml")["script"] == "latin"
+        self._stemmer = Stemmer.Stemmer(grammar["stemmer"])
+        self._conjunctions = tuple(grammar.get("conjunctions", "").split())
+        self._passive = re.compile(grammar.get("passive_spelling", "(?!)"))
+        self._morphology = Pymorphy(lexicon(code)) if "analyser" in grammar else Affixes(grammar, lexicon(code))
+        self._classes: dict[str, Tags] = {}
+        for tag, members in grammar["classes"].items():
+            for member in spell(members).split():
+                self._classes[member] = self._classes.get(member, NONE) | {tag}
+        self._phrases: dict[str, dict[str, list[_Phrase]]] = defaultdict(dict)  # by first word, then by second
+        for phrase in sorted(self._all_phrases(), key=lambda phrase: -len(phrase.keys)):
+            self._phrases[phrase.keys[0]].setdefault(phrase.keys[1], []).append(phrase)
+
+    def __missing__(self, token: str) -> Word:
+        if len(self) > _REMEMBERED_WORDS:
+            self.clear()
+        word = self[token] = self._analyse(token)
+        return word
+
+    def tokens(self, text: str) -> list[Word]:
+        return list(map(self.__getitem__, _TOKEN.findall(text)))
+
+    def read(self, text: str) -> list[Word]:
+        """The words, with each phrase as one."""
+        words = self.tokens(text)
+        read: list[Word] = []
+        phrases = self._phrases
+        resume = 0
+        for position, word in enumerate(words):
+            if position >= resume:
+                if word.key in phrases or word.lemma in phrases:
+                    word, resume = self._phrase_at(words, position)
+                read.append(word)
+        return read
+
+    def _phrase_at(self, words: list[Word], position: int) -> tuple[Word, int]:
+        first = words[position]
+        following = words[position + 1 : position + 1 + _PARTICLE_REACH]
+        if not following:
+            return first, 0
+        second = following[0]
+        for head in dict.fromkeys((first.key, first.lemma)):
+            table = self._phrases.get(head, {})
+            for phrase in table.get(second.key) or table.get(second.lemma) or ():
+                parts = words[position : position + len(phrase.keys)]
+                inflects = not phrase.tags
+                if len(parts) == len(phrase.keys) and all(
+                    key == part.key or (inflects and key == part.lemma)
+                    for key, part in zip(phrase.keys, parts, strict=True)
+                ):
+                    return self._joined(parts, phrase), position + len(parts)
+        table = self._phrases.get(first.lemma, {})
+        for word in following if first.tags & _VERB_FORMS else ():
+            if "particle" in word.tags:
+                split = (phrase for phrase in table.get(word.key, ()) if phrase.verb and len(phrase.keys) == 2)
+                if apart := next(split, None):
+                    return self._joined([first], apart), 0
+            if word.tags & _STOPS_PARTICLE:
+                break
+        return first, 0
+
+    def _joined(self, parts: list[Word], phrase: _Phrase) -> Word:
+        text, key = " ".join(part.text for part in parts), "_".join(phrase.keys)
+        if phrase.tags:
+            return Word(text, key, key, "", phrase.tags | (parts[0].tags & {"joined"}), phrase.verb)
+        forms = parts[0].tags & _VERB_FORMS if phrase.verb else {"noun"}
+        return Word(
+            text, key, key, parts[0].stem, frozenset(forms) | (parts[0].tags & {"joined"}), phrase.verb, phrase.noun
+        )
+
+    def _all_phrases(self) -> list[_Phrase]:
+        verbs, nouns = lexicon(self.code).parts["verb"], lexicon(self.code).parts["noun"]
+        phrases = []
+        for member, tags in self._classes.items():
+            if "_" in member:
+                keys = tuple(member.split("_"))
+                inherited = [self._classes.get(key, NONE) & _INHERITED for key in keys if "filler" not in tags]
+                phrases.append(_Phrase(keys, tags.union(*inherited), verbs.get(fold(member), NONE)))
+        compounds = sorted(entry for entry in verbs.keys() | nouns.keys() if "_" in entry)
+        return phrases + [_Phrase(tuple(e.split("_")), NONE, verbs.get(e, NONE), nouns.get(e, NONE)) for e in compounds]
+
+    def _analyse(self, token: str) -> Word:
+        key = spell(token)
+        if key in _PUNCTUATION or key in _BREAKS:
+            return Word(token, key, key, "", frozenset(_PUNCTUATION.get(key, "break").split()))
+        if len(key) > _LONGEST_WORD or (key not in self._classes and _IDENTIFIER.fullmatch(token)):
+            return Word(token, key, key, "", frozenset(["id", "number"] if key.isdigit() else ["id"]))
+        if key[0].isdigit():
+            return Word(token, key, key, "", frozenset(["number"]))
+        if key.isascii() and not self._latin and key not in self._classes:  # an English term among other script
+            foreign = vocabulary("en")[token]
+            return Word(token, key, key, foreign.stem, frozenset(["noun"]), NONE, foreign.noun or foreign.verb)
+        tags = {"capital"} if token[0].isupper() else set()
+        reading = self._morphology.read(key)
+        if reading is None and key not in self._classes and key.startswith(self._conjunctions):
+            joined = self._morphology.read(key[1:])
+            if joined or key[1:] in self._classes or key[1:] in self._phrases:
+                key, reading = key[1:], joined
+                tags.add("joined")
+        tags |= self._classes.get(key, NONE)
+        if "month" in tags and "modal" in tags:  # May, may
+            tags -= {"modal", "asks"} if "capital" in tags else {"month"}
+        if tags & _FUNCTION or (reading is None and key in self._classes and not tags & {"trouble", "dated"}):
+            reading = Reading(reading.lemma if reading else key)
+        reading = reading or self._morphology.guess(key)
+        passive = self._passive.fullmatch(token[1:].lstrip(_FATHA) if "joined" in tags else token)
+        tags |= {"result"} if passive and reading.verb else reading.tags
+        content = reading.verb or reading.noun or key not in self._classes
+        stem = self._stemmer.stemWord(fold(key)) if content else ""
+        return Word(token, key, reading.lemma, stem, frozenset(tags), reading.verb, reading.noun)
+
+
+@cache
+def vocabulary(code: str) -> Vocabulary:
+    return Vocabulary(code)
