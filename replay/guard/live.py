@@ -1,0 +1,23 @@
+"""A running conversation as a ledger."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from replay.contract import Contract
+from replay.conversation import Conversation
+from replay.errors import ReplayError
+from replay.importers.messages import read_messages
+from replay.importers.schemas import read_schemas
+from replay.importers.values import MISSHAPEN
+from replay.ledger import Ledger
+
+Messages = Sequence[Any]  # in any provider's shape, as dicts or as an SDK's objects
+
+
+def live_ledger(messages: Messages, tools: Sequence[Mapping[str, Any]] | None, contract: Contract | None) -> Ledger:
+    try:
+        history = [read for m in messages for read in read_messages(m.model_dump() if hasattr(m, "model_dump") else m)]
+        schemas = read_schemas(list(tools or ()))
+    except MISSHAPEN as error:
+        raise ReplayError(f"the messages or tools cannot be read: {error}") from error
+    return Ledger(Conversation("live", history, schemas if tools is not None else None), contract)
