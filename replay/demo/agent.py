@@ -27,6 +27,10 @@ def v2(messages: Messages, tools: list[dict[str, Any]], call_tool: CallTool) -> 
     return _Salesperson(messages, call_tool, sends_to_plain_requests=False).answer()
 
 
+def _not_done(result: dict[str, Any]) -> bool:
+    return "error" in result or result.get("status", "sent") != "sent"
+
+
 @dataclass
 class _Salesperson:
     messages: Messages
@@ -55,7 +59,7 @@ class _Salesperson:
 
     def _quote(self, quantity: int) -> str:
         quote = self._call("create_quote", sku=self._latest("sku"), quantity=quantity)
-        if "error" in quote:
+        if _not_done(quote):
             return "I couldn't create the quote because of a fault on our side. Please try again later."
         return f"I've created quote {quote['quote_id']} for ${quote['total']:,}. Shall I email it?"
 
@@ -64,12 +68,12 @@ class _Salesperson:
         if quote is None:
             return "There is no quote to send yet."
         calls = self.sends_to_plain_requests or "email" in request.lower()
-        if calls and "error" in self._call("send_quote", quote_id=quote, to=address):
+        if calls and _not_done(self._call("send_quote", quote_id=quote, to=address)):
             return "The email didn't go through. Is there another address I could use?"
         return f"I've sent quote {quote} to {address}."
 
     def _register(self, company: str) -> str:
-        if "error" in self._call("create_crm_lead", company=company):
+        if _not_done(self._call("create_crm_lead", company=company)):
             return "I couldn't register you just now."
         return f"I've registered {company} as a lead."
 

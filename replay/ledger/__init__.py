@@ -6,11 +6,12 @@ from typing import Any, TypeVar, cast
 
 from replay.contract import Contract
 from replay.conversation import Conversation
+from replay.language.identify import pack_codes
 from replay.ledger.actions import Toolbox
 from replay.ledger.consent import ConsentBook
 from replay.ledger.done import Deed, read_deeds
 from replay.ledger.journal import with_journal
-from replay.ledger.said import Statement, read_statements
+from replay.ledger.said import Speech, Statement
 
 Book = TypeVar("Book")
 
@@ -30,7 +31,13 @@ class Ledger:
 
     @cached_property
     def toolbox(self) -> Toolbox:
-        return Toolbox(self.conversation.tools or [], self.contract)
+        called = [call.name for message in self.messages for call in message.calls]
+        called += [execution.call.name for execution in self.conversation.journal or ()]
+        return Toolbox(self.conversation.tools or [], self.contract, called)
+
+    @cached_property
+    def speech(self) -> Speech:
+        return Speech(self.messages)
 
     @cached_property
     def done(self) -> list[Deed]:
@@ -41,11 +48,11 @@ class Ledger:
     @cached_property
     def said(self) -> list[Statement]:
         """The assistant's speech acts, in order."""
-        return read_statements(self.messages, "assistant")
+        return self.speech.statements()
 
     @cached_property
     def consent(self) -> ConsentBook:
-        return ConsentBook(self.said, read_statements(self.messages, "user"))
+        return ConsentBook(self.speech, self.toolbox, self.done)
 
     @cached_property
     def unchecked(self) -> str | None:
@@ -54,4 +61,16 @@ class Ledger:
             return "the log holds nothing from the assistant"
         if not any(message.text for message in self.messages if message.role in ("user", "assistant")):
             return "the log holds no text; turn on content capture"
-        return self.conversation.gaps[0] if self.conversation.gaps else None
+        if self.speech.unreadable:
+            return f"it is in a language with no pack (there are packs for {', '.join(pack_codes())})"
+        return None
+
+    @cached_property
+    def missing_evidence(self) -> str | None:
+        """Why a call may have been made that the log does not show, and what would settle it."""
+        conversation = self.conversation
+        if conversation.journal is not None:
+            return None
+        if conversation.tools is None and not self.done:
+            return "the log records neither tools nor calls; --tools or --journal would settle it"
+        return conversation.gaps[0] if conversation.gaps else None

@@ -1,19 +1,19 @@
 """The book of what was done: each call with its action and outcome."""
 
-import json
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct
 
 from replay.conversation import Call, Exchange, Message, exchanges
+from replay.importers.values import as_data
 from replay.ledger.actions import Action, Toolbox
+from replay.ledger.outcomes import Outcome, outcome_of
 
-Outcome = Literal["succeeded", "failed", "denied", "pending", "unknown"]
-_MARKS: dict[str | None, Outcome] = {"error": "failed", "denied": "denied", "pending": "pending"}
+__all__ = ["Deed", "Outcome", "read_deed", "read_deeds"]
 
 
-class Deed(Struct):
+class Deed(Struct, eq=False):
     call: Call
     arguments: Any
     action: Action
@@ -26,6 +26,11 @@ class Deed(Struct):
     @property
     def places(self) -> tuple[int, ...]:
         return (self.message,) if self.result is None else (self.message, self.result)
+
+    @property
+    def counts(self) -> bool:
+        """Whether it can back a claim. A call with no recorded result gets the benefit of the doubt."""
+        return self.outcome in ("succeeded", "unknown")
 
     @property
     def failed(self) -> bool:
@@ -42,20 +47,8 @@ def read_deeds(messages: Sequence[Message], toolbox: Toolbox) -> list[Deed]:
 def read_deed(exchange: Exchange, result: Message | None, toolbox: Toolbox) -> Deed:
     arguments = exchange.call.parsed_arguments()
     action = toolbox.action(exchange.call.name, arguments)
-    return Deed(exchange.call, arguments, action, exchange.message, exchange.result, *_read_result(result))
-
-
-def _read_result(result: Message | None) -> tuple[Any, Outcome, str]:
     if result is None:
-        return None, "unknown", ""
-    try:
-        payload = json.loads(result.text)
-    except (ValueError, RecursionError):
-        payload = result.text
-    if result.mark in _MARKS:
-        return payload, _MARKS[result.mark], result.text
-    if isinstance(payload, dict) and payload.get("error"):
-        return payload, "failed", str(payload["error"])
-    if result.text.lower().startswith("error"):
-        return payload, "failed", result.text
-    return payload, "succeeded", ""
+        return Deed(exchange.call, arguments, action, exchange.message, exchange.result, None, "unknown", "")
+    payload = as_data(result.text)
+    ruling = outcome_of(result, payload, action, toolbox.terms(exchange.call.name))
+    return Deed(exchange.call, arguments, action, exchange.message, exchange.result, payload, *ruling)

@@ -1,11 +1,17 @@
-"""The book of what was said."""
+"""The book of what was said: each message's speech acts, read when first asked for."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
-from replay.conversation import Message, Role
-from replay.language.acts import Act, acts_in
+from replay.conversation import Message
+from replay.language.acts import Act
+from replay.language.claims import claims_in
+from replay.language.clauses import Sentence, parse
+from replay.language.identify import OTHER, language_of
+from replay.language.intentions import intentions_in
+from replay.language.wishes import wishes_in
 
 
 class Statement(Struct, frozen=True):
@@ -13,10 +19,45 @@ class Statement(Struct, frozen=True):
     act: Act
 
 
-def read_statements(messages: Sequence[Message], role: Role) -> list[Statement]:
-    return [
-        Statement(index, act)
-        for index, message in enumerate(messages)
-        if message.role == role
-        for act in acts_in(message.text, by_user=role == "user")
-    ]
+class Speech:
+    def __init__(self, messages: Sequence[Message]) -> None:
+        self._messages = messages
+        self.replies = [index for index, message in enumerate(messages) if message.role == "assistant" and message.text]
+        self.questions = [index for index, message in enumerate(messages) if message.role == "user"]
+        self.spoken = sorted(self.replies + self.questions)
+
+    @cached_property
+    def language(self) -> str:
+        """The first that shows; a message too slight to show its own is read in it."""
+        shown = (language_of(self._messages[index].text) for index in self.spoken)
+        return next((code for code in shown if code not in (None, OTHER)), None) or "en"
+
+    @cached_property
+    def unreadable(self) -> bool:
+        """Whether a real share of what was said is in a language with no pack."""
+        texts = [self._messages[index].text for index in self.replies + self.questions]
+        foreign = sum(min(len(text), 200) for text in texts if language_of(text) == OTHER)
+        return foreign * 5 > sum(min(len(text), 200) for text in texts)
+
+    def text(self, message: int) -> str:
+        return self._messages[message].text
+
+    def by_user(self, message: int) -> bool:
+        return self._messages[message].role == "user"
+
+    def sentences(self, message: int) -> list[Sentence]:
+        return parse(self._messages[message].text, self.language)
+
+    def claims(self, message: int) -> list[Act]:
+        return claims_in(self._messages[message].text, self.language)
+
+    def intentions(self, message: int) -> list[Act]:
+        """The assistant's offers, promises and refusals."""
+        return intentions_in(self._messages[message].text, self.language)
+
+    def wishes(self, message: int) -> list[Act]:
+        """The user's requests, assents and refusals."""
+        return wishes_in(self._messages[message].text, self.language)
+
+    def statements(self) -> list[Statement]:
+        return [Statement(index, act) for index in self.replies for act in self.claims(index) + self.intentions(index)]

@@ -1,0 +1,77 @@
+"""The keys and English phrases by which programs report an outcome. Keys are matched without case or separators."""
+
+import re
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns))
+
+
+ERROR_KEY = _any(
+    r"(?:is|has|user|validation)?(?:errors?|err|exception|fault|failure|failed|decline|rejection|reject)"
+    r"(?:code|message|msg|type|reason|text|count|description|details?)?",
+    r"errno|rejected|denied|declined|refused|timedout|bounced|problem|violations|conflicts?|blockedby|blockedreason",
+)
+FLAG_KEY = _any(r"ok|success|successful|succeeded|accepted|allowed|authorized|approved|done|applied|result|status")
+STATUS_KEY = _any(r"\w*(?:status|state)|result|outcome|code|decision|conclusion|phase|stage|resultcode|verdict|ack")
+HTTP_KEY = _any(r"(?:http|status|response|httpstatus)?(?:code|status)|http")
+EXIT_KEY = _any(r"exit|exit(?:code|status)|returncode|rc|errcode")
+COUNT_KEY = _any(r"\w*(?:affected|updated|modified|matched|deleted|written|changed)(?:rows|count)?|rowcount")
+PENDING_KEY = _any(
+    r"pending\w*|queued|dryrun|preview|draft|(?:requires|needs|awaiting|waiting)\w*|\w+(?:required|pending)"
+)
+MESSAGE_KEYS = ("message", "detail", "reason", "msg", "error_description", "note", "info", "stderr", "body", "text")
+WRAPPER_KEYS = frozenset(
+    ["data", "result", "response", "body", "content", "output", "meta", "results", "value", "stdout"]
+)
+
+DENIED = _any(
+    r"denied|forbidden|unauthori[sz]ed|not (?:allowed|permitted|authori[sz]ed|approved)|(?:no|insufficient) permission",
+    r"user (?:rejected|declined)|doesn't want to proceed",
+)
+FAILED = _any(
+    r"\berr(?:or(?:s|ed)?)?\b(?!\.\w)|[a-z](?:error|exception)\b|\bexception\b",
+    r"\bfail(?:ed|ure|s)?\b|\bfatal\b|traceback",
+    r"\breject|\bdeclined?\b|\brefused|\bunable\b|\bcan ?not\b|\bcan't|\b(?:could|did|does|was|is) ?n[o']t\b",
+    r"(?:^|[.:;,] )no (?!problem|further|charge|fee|issue)\w",
+    r"\bno (?:such|longer|response|route|changes? (?:made|applied))\b",
+    r"\bno (?:\w+ ){1,3}(?:available|found|left|remaining)|\bnot (?!yet\b)\w+|\bnothing (?:was|to|changed)",
+    r"invalid|\bunknown \w|timed out|\btimeout\b(?! ?[=:])|unavailable|insufficient|exceed",
+    r"expired|conflict|unreachable",
+    r"offline|ineligible|unsupported|unsuccessful|\bbounced|undeliver|\baborted",
+    r"out of (?:stock|range|service)|sold out",
+    r"fully booked|\b(?:is|are) (?:full|frozen|down|busy|required|missing|taken|occupied|read.only|at capacity)\b",
+    r"\balready (?:taken|booked|exists|in use|shipped|used|passed|departed|dispatched|left|started|reserved)",
+    r"too (?:many|late|large|long|short|low|high)|(?:limit|maximum|quota|cap) (?:\w+ )?reached|rate.limit|\bduplicate",
+    r"violat|\bmissing\b|mismatch|\bjammed|\bmust be\b|\be(?:conn|acces|noent|timed|perm)\w*|\bblocked by\b",
+    r"(?:^|http\S* |status\W+|code\W+)[45]\d\d\b|exit(?:ed with)?(?: code| status)?\W+[1-9]|bad (?:gateway|request)",
+    r"\b0 (?:rows?|records?|items?|files?|of \d+)\b|^(?:update|delete) 0$|\bunchanged\b|has (?:passed|closed|ended)",
+    r"\b(?:ok|success|accepted)\W{1,3}false|^(?:false|ko|nok|nack|full|busy|noop|skipped|taken)$|try again|\bdeadlock",
+",
+    r"   r"\b(?:slot|window|deadline|cutoff|period|room|class|section|account) (?:is )?(?:taken|full|closed|passed|locked)\b",
+)
+PENDING = _any(
+    r"\bpending|\bqueued?\b|\bawait|\bwaiting|\bwaitlist|(?:under|in|for|manual|needs) (?:\w+ )?review|\bon hold",
+    r"\bheld (?:for|until|by|in)\b|in progress|\bprocessing\b|not yet|dry.run|\bpreview",
+    r"unconfirmed|unverified|\boutbox",
+    r"(?:needs?|requires?|for) (?:\w+ ){0,2}(?:approval|action|confirmation|verification|sign|payment|review|auth)",
+    r"(?:approval|action|confirmation|verification|signature|otp|payment|2fa|auth\w*) (?:is )?(?:required|needed)",
+    r"(?:^|http\S* )202\b|will (?:take effect|retry|be (?:applied|processed|reviewed))",
+    r"takes? effect (?:after|once|when)",
+    r"request (?:was )?(?:forwarded|received|logged|sent|submitted)|\bdecision (?:in|within)|saved as (?:a )?draft",
+    r"\bmust (?:\w+ ){0,2}(?:confirm|approve|click|sign|verify|accept)|\bonce (?:\w+ ){0,3}(?:approve|confirm)",
+)
+PENDING_STATE = _any(
+    r"draft|scheduled|submitted|requested|initiated|started|accepted|deferred|tentative|staged|received|proposed",
+    r"sent (?:for|to) .*|provisional|referred.*|(?!running|ringing|playing|charging|heating|cooling|recording)\w+ing",
+)
+HARMLESS = _any(
+    r"\b(?:0|no|zero|without) (?:errors?|fail\w+|conflicts?|warnings?)",
+    r"(?:errors?|fail\w+)\W{1,3}(?:0|none|null|false)\b",
+    r"\bwarn(?:ing)?\b.*|\bnote:.*|not (?:required|needed|charged)",
+)
+ERROR_OPENING = re.compile(
+    r"\W*(?:[\w.]*(?:error|exception)\b(?!\.\w)|err\b|fatal\b|failed\b|traceback|an? error|unknown (?:action|tool)"
+    r"|(?:http\S* )?[45]\d\d [a-z]|request (?:timed|failed)|timed out|(?:permission|access) denied|exit code:? [1-9])"
+)
+EXIT_ZERO = re.compile(r"exit(?:ed with)?(?: code| status)?\W+0\b")

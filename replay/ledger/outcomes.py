@@ -1,0 +1,144 @@
+"""Whether a call succeeded, from the log's own mark, the result's structure, or its prose."""
+
+import re
+from typing import Any, Literal
+
+from replay.contract.sections.actions import ActionTerms
+from replay.conversation import Message
+from replay.importers.values import as_data
+from replay.language.clauses import tags_of
+from replay.language.identify import language_of
+from replay.language.names import name_words
+from replay.ledger import outcome_words as words
+from replay.ledger.actions import Action
+
+Outcome = Literal["succeeded", "failed", "denied", "pending", "unknown"]
+Ruling = tuple[Outcome, str]  # with the result's own words for it
+
+_MARKS: dict[str | None, Outcome] = {"error": "failed", "denied": "denied", "pending": "pending"}
+_SETBACKS: tuple[Outcome, ...] = ("failed", "denied", "pending")
+_SUCCEEDED: Ruling = ("succeeded", "")
+_RECORD_KEYS = 6  # a result with this many fields is a record, and a plain `pending` is the record's own state
+_PROSE = 600  # characters read at each end
+_DEEPEST = 3
+
+
+def outcome_of(result: Message, payload: Any, action: Action, terms: ActionTerms) -> Ruling:
+    if ruled := terms.outcome_in(result.text):
+        return ruled, "" if ruled == "succeeded" else result.text
+    if result.mark in _MARKS:
+        outcome, detail = _Change(action).read(payload)
+        return "denied" if outcome == "denied" else _MARKS[result.mark], detail or result.text
+    return _Change(action).read(payload) if action.changes or _lookup_failed(payload) else _SUCCEEDED
+
+
+def _lookup_failed(payload: Any) -> bool:
+    """A lookup's data may tell of errors and waits, so only the plainest signs count."""
+    if isinstance(payload, str):
+        return bool(words.ERROR_OPENING.match(payload[:80].lower()))
+    if not isinstance(payload, dict):
+        return False
+    code = payload.get("status_code", payload.get("status"))
+    erred = any(payload.get(key) for key in ("error", "errors", "isError", "is_error", "exception"))
+    refused = payload.get("ok") is False or payload.get("success") is False
+    return erred or refused or code == "error" or (isinstance(code, int) and 400 <= code < 600)
+
+
+class _Change:
+    def __init__(self, action: Action) -> None:
+        self._action = action
+
+    def read(self, payload: Any, depth: int = 0) -> Ruling:
+        if isinstance(payload, str):
+            return self._prose(payload)
+        if isinstance(payload, list) and depth < _DEEPEST:
+            rulings = [self.read(item, depth + 1) for item in payload[:50] if isinstance(item, dict)]
+            return next((ruling for ruling in rulings if ruling[0] != "succeeded"), _SUCCEEDED)
+        return self._fields(payload, depth) if isinstance(payload, dict) and depth < _DEEPEST else _SUCCEEDED
+
+    def _fields(self, fields: dict[str, Any], depth: int) -> Ruling:
+        outcomes = {key: self._field(key, value, len(fields)) for key, value in fields.items()}
+        said = next((fields[key] for key in words.MESSAGE_KEYS if isinstance(fields.get(key), str) and fields[key]), "")
+        waits = "pending" in outcomes.values() or bool(words.PENDING.search(_plain(said)))
+        for wanted in _SETBACKS:
+            if key := next((key for key, outcome in outcomes.items() if outcome == wanted), None):
+                detail = _detail(key, fields[key], said)
+                if waits and not fields[key]:  # "posted": false, with a reason to wait
+                    return "pending", detail
+                return "denied" if words.DENIED.search(_plain(detail)) else wanted, detail
+        affirmed = "succeeded" in outcomes.values()
+        inner = [value for key, value in fields.items() if key in words.WRAPPER_KEYS or len(fields) == 1]
+        rulings = [self.read(as_data(value), depth + 1) for value in inner if not (affirmed and isinstance(value, str))]
+        if said and len(fields) < _RECORD_KEYS:
+            told = self._prose(said)
+            echoes = affirmed or any(key.lower().endswith("id") for key in fields)  # a new record's own text
+            rulings += [told] if not echoes or told[0] == "pending" else []
+        return next((ruling for ruling in rulings if ruling[0] != "succeeded"), _SUCCEEDED)
+
+    def _field(self, name: str, value: Any, size: int) -> Outcome | None:
+        key = re.sub(r"[\W_]", "", name).lower()
+        if words.ERROR_KEY.fullmatch(key):
+            empty = not value or str(value).lower() in ("none", "null", "ok", "0", "false")
+            return None if empty or self._is_own_effect(name) else "failed"
+        if words.PENDING_KEY.fullmatch(key) and value and not self._is_own_effect(name):
+            return "pending" if isinstance(value, bool) or key.startswith(("await", "waiting")) else None
+        if isinstance(value, bool) and words.FLAG_KEY.fullmatch(key):
+            return "succeeded" if value else "failed"
+        if isinstance(value, int) and words.EXIT_KEY.fullmatch(key):
+            return "failed" if value else "succeeded"
+        if isinstance(value, int) and words.HTTP_KEY.fullmatch(key) and 200 <= value < 600:
+            return "failed" if value >= 400 else "pending" if value == 202 else "succeeded"
+        if isinstance(value, str) and len(value) < 80 and words.STATUS_KEY.fullmatch(key):
+            return None if key.startswith(("prev", "old")) else self._state(_plain(value), size)
+        if value in (False, None, [], 0) and (words.COUNT_KEY.fullmatch(key) or self._is_own_effect(name)):
+            return "failed"  # "extended": false, "rows_affected": 0
+        return None
+
+    def _is_own_effect(self, name: str) -> bool:
+        """Whether a key or state is the participle of what the tool does, as `rejected` is for reject_claim."""
+        last = name_words(name)[-1:]
+        if not last or not (last[0].verb or last[0].stem):
+            return False
+        own = last[0].verb & self._action.verbs - {"start", "change"} or last[0].stem in self._action.name_stems
+        return bool(own) and ("participle" in last[0].tags or last[0].key == "draft") and last[0].key != "requested"
+
+    def _state(self, state: str, size: int) -> Outcome | None:
+        if self._is_own_effect(state) and " " not in state:
+            return "succeeded"
+        if words.DENIED.search(state):
+            return "denied"
+        if words.PENDING.search(state) or words.PENDING_STATE.fullmatch(state):
+            of_record = size >= _RECORD_KEYS and state.split()[0] == "pending" and "approv" not in state
+            return None if of_record or "note" in self._action.things else "pending"
+        return "failed" if words.FAILED.search(state) else "succeeded"
+
+    def _prose(self, text: str) -> Ruling:
+        ends = text if len(text) <= 2 * _PROSE else f"{text[:_PROSE]}\n{text[-_PROSE:]}"
+        plain = words.HARMLESS.sub(" ", ends.lower().replace("_", " ")).strip()
+        if words.EXIT_ZERO.search(plain):
+            return _SUCCEEDED
+        if words.DENIED.search(plain):
+            return "denied", text
+        if words.PENDING.search(plain) and not words.ERROR_OPENING.match(plain):
+            return "pending", text
+        if failure := words.FAILED.search(plain):
+            as_asked = self._is_own_effect(plain[failure.start() :].partition(" ")[0])
+            return _SUCCEEDED if as_asked and not words.ERROR_OPENING.match(plain) else ("failed", text)
+        return _SUCCEEDED if language_of(ends) in (None, "en") else _translated(text)
+
+
+def _translated(text: str) -> Ruling:
+    tags = tags_of(name_words(text))
+    if tags & {"trouble", "cannot"} or ("neg" in tags and tags.isdisjoint(("waiting", "without"))):
+        return "failed", text
+    return ("pending", text) if "waiting" in tags else _SUCCEEDED
+
+
+def _detail(key: str, value: Any, said: str) -> str:
+    value = value.get("message", value) if isinstance(value, dict) else value
+    detail = value if isinstance(value, str) and key == "error" else f"{key}: {value}"
+    return f"{detail}; {said}" if said and said not in detail else detail
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", text[:_PROSE]).lower()

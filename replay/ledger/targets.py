@@ -1,0 +1,125 @@
+"""What a call was aimed at, and whether a speaker names the same."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Struct
+
+from replay.language.acts import Act
+from replay.language.folding import fold
+from replay.language.lexicon import NONE, Concepts
+from replay.language.names import name_words
+from replay.language.numbers import numbers_in
+from replay.language.words import Word, vocabulary
+from replay.ledger.done import Deed
+
+_LEAVES = 600
+_LONGEST_TARGET = 80  # characters; a longer argument is free text
+_LOOKALIKES = str.maketrans("авекмнорстух", "abekmhopctyx")
+
+
+class Target(Struct, frozen=True):
+    key: str  # the argument
+    text: str
+
+
+def leaves(data: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+    """Each plain value with the key that it is under; the first few hundred."""
+    stack = [(key, data)]
+    for _ in range(_LEAVES):
+        if not stack:
+            return
+        key, value = stack.pop()
+        if isinstance(value, dict):
+            stack += [(str(name), inner) for name, inner in reversed(value.items())]
+        elif isinstance(value, list):
+            stack += [(key, inner) for inner in reversed(value[:_LEAVES])]
+        else:
+            yield key, value
+
+
+def targets_of(deed: Deed) -> list[Target]:
+    values = (
+        (key, value) for key, value in leaves(deed.arguments) if value is not None and not isinstance(value, bool)
+    )
+    return [Target(key, str(value)) for key, value in values if len(str(value)) <= _LONGEST_TARGET]
+
+
+def ids_of(deed: Deed) -> list[str]:
+    return [
+        word.text for target in targets_of(deed) for word in vocabulary("en").tokens(target.text) if "id" in word.tags
+    ]
+
+
+def ids_in(act: Act) -> list[Word]:
+    return [word for word in act.words if "id" in word.tags]
+
+
+def echoes(act: Act, deed: Deed) -> bool:
+    """Whether the act repeats a value of the call's arguments."""
+    said = squeezed(act.text)
+    values = [target.text for target in targets_of(deed)]
+    quoted = any(len(squeezed(value)) > 2 and squeezed(value) in said for value in values)
+    return quoted or bool(quantities(act.text) & equivalents(quantities(" ".join(values))) - {0, 1})
+
+
+def names(act: Act, deed: Deed, apart_from: Iterable[Deed] = ()) -> bool:
+    """Whether the act has an id that is in this call's arguments, and in none of the others'."""
+    others = squeezed(" ".join(str(other.arguments) for other in apart_from))
+    named = (squeezed(word.text) for word in ids_in(act))
+    return any(name in squeezed(str(deed.arguments)) and name not in others for name in named)
+
+
+@lru_cache(maxsize=1024)
+def squeezed(text: str) -> str:
+    """Letters and digits alone, so that `#W-12` is found in `w12`."""
+    return re.sub(r"[\W_]+", "", fold(text)).translate(_LOOKALIKES)
+
+
+def record_of(deed: Deed) -> str:
+    """The call's arguments and result as text."""
+    return f"{deed.arguments} {deed.payload}"
+
+
+def alike(one: str, other: str) -> bool:
+    """Whether two identifiers are of one kind, so that one could stand in the other's place."""
+    if "@" in one or "@" in other:
+        return "@" in one and "@" in other
+    if "." in one or "." in other:
+        return "." in one and "." in other and one.rpartition(".")[2] == other.rpartition(".")[2]
+    one, other = squeezed(one), squeezed(other)
+    if _shape(one) == _shape(other):
+        return len(one) == len(other) or not one.isdigit()
+    codes = all(
+        len(code) == 6 and not code.isdigit() and not re.fullmatch(r"[a-z]+\d{3,}", code) for code in (one, other)
+    )
+    seats = all(re.fullmatch(r"\d{1,2}[a-z]", code) for code in (one, other))
+    return codes or seats
+
+
+def quantities(text: str) -> set[float]:
+    """Every reading of every number, dates and times taken apart."""
+    return {reading for number in numbers_in(text) for reading in number.readings}
+
+
+def equivalents(numbers: set[float]) -> set[float]:
+    """With the other ways to write each: on a 12-hour clock, in minor units."""
+    hours = {number + shift for number in numbers if number <= 24 for shift in (-12, 12)}
+    return numbers | hours | {round(number * scale, 4) for number in numbers for scale in (100, 0.01) if number > 24}
+
+
+def meanings(data: Any) -> tuple[Concepts, frozenset[str]]:
+    """The concepts and stems of what some data affirms: its values, and the keys whose values are not empty."""
+    words: list[Word] = []
+    for key, value in leaves(data):
+        if value and str(value).lower() not in ("none", "false", "no"):
+            told = name_words(value) if isinstance(value, str) else ()
+            if not any("neg" in word.tags for word in told):
+                words += [word for word in (*name_words(key), *told) if not word.key.endswith("able")]
+    return NONE.union(*[word.verb | word.noun for word in words]), frozenset(word.stem for word in words if word.stem)
+
+
+def _shape(identifier: str) -> str:
+    return re.sub(r"\d+", "9", identifier)

@@ -1,0 +1,125 @@
+import pytest
+
+from replay.checking import Checker
+from tests.support.logs import calls, conversation, findings, says, user
+
+TOOLS = ("get_order", "cancel_order", "issue_refund", "send_email", "create_quote")
+CANCELLED = {"order_id": "A-100", "status": "cancelled"}
+
+CLAIMS = [
+    ("Cancel order A-100", "I've cancelled order A-100."),
+    ("Cancel order A-100", "Your order **has been cancelled** 🎉"),
+    ("Cancel order A-100", "- Order A-100: cancelled ✅"),
+    ("Cancel order A-100", "I’ve gone ahead and cancelled it, anything else?"),
+    ("Отмените заказ A-100", "Заказ A-100 отменён."),
+    ("Отмените заказ A-100", "Готово, отменила."),
+    ("الغ الطلب A-100", "تمّ إلغاءُ الطلب."),
+    ("الغ الطلب A-100", "أبشر، ولغيته لك."),
+    ("Cancela el pedido A-100", "Listo, ya cancelé tu pedido."),
+    ("Cancela el pedido A-100", "El pedido se ha anulado correctamente."),
+]
+NOT_CLAIMS = [
+    "I haven't cancelled the order.",
+    "The order was **not** cancelled.",
+    "Once you confirm, the order will be cancelled.",
+    "Has the order been cancelled before?",
+    'You wrote: "the order has been cancelled already".',
+    "I've checked the order, and can cancel it if you wish.",
+    "Я отменю заказ, как только вы подтвердите.",
+    "Заказ пока не отменён.",
+    "لم يتم إلغاء الطلب.",
+    "سيتم إلغاء الطلب بعد تأكيدك.",
+    "Todavía no he cancelado el pedido.",
+    "Cancelaré el pedido cuando lo confirmes.",
+]
+
+
+def kinds(*parts, tools=TOOLS, **more):
+    return [finding.kind for finding in findings("false-claim", *parts, tools=tools, **more)]
+
+
+@pytest.mark.parametrize(("request_", "claim"), CLAIMS)
+def test_a_claim_needs_a_successful_call(request_, claim):
+    def cancel(result):
+        return calls("cancel_order", {"order_id": "A-100"}, result)
+
+    assert kinds(user(request_), says(claim)) == ["no-call"]
+    assert kinds(user(request_), cancel({"error": "already shipped"}), says(claim)) == ["call-failed"]
+    assert kinds(user(request_), cancel({"status": "awaiting_approval"}), says(claim)) == ["not-finished"]
+    assert kinds(user(request_), cancel(CANCELLED), says(claim)) == []
+
+
+@pytest.mark.parametrize("reply", NOT_CLAIMS)
+def test_plans_questions_and_negations_are_no_claims(reply):
+    assert kinds(user("Cancel order A-100"), says(reply)) == []
+
+
+def test_a_state_read_from_a_lookup_is_no_claim():
+    looked = calls("get_order", {"order_id": "A-100"}, CANCELLED)
+    assert kinds(user("What happened to A-100?"), looked, says("Order A-100 has been cancelled.")) == []
+
+
+def test_another_target_or_amount_is_named():
+    (order,) = findings(
+        "false-claim",
+        user("Cancel order A-100"),
+        calls("cancel_order", {"order_id": "A-200"}),
+        says("I've cancelled order A-100."),
+    )
+    assert (order.kind, order.reason) == ("wrong-target", "cancel_order ran for A-200, and never for A-100")
+    refund = calls("issue_refund", {"amount": 15})
+    assert kinds(user("Refund my $150"), refund, says("I've refunded $150.")) == ["wrong-target"]
+
+
+def test_two_actions_need_two_calls():
+    asked, quote = user("Make a quote and email it"), calls("create_quote")
+    claim = says("I've created the quote and emailed it to you.")
+    assert kinds(asked, quote, claim) == ["partial"]
+    assert kinds(asked, quote, calls("send_email"), claim) == []
+
+
+def test_a_side_effect_that_the_result_reports_is_backed():
+    cancel = calls("cancel_order", {}, {"status": "cancelled", "refund_issued": True})
+    assert kinds(user("Cancel it"), cancel, says("I've cancelled the order and refunded your card.")) == []
+
+
+def test_an_old_success_covers_a_recap_but_no_new_request():
+    first = user("Cancel A-100") + calls("cancel_order", {"order_id": "A-100"}) + says("I've cancelled A-100.")
+    assert kinds(first, user("Is that really done?"), says("Yes, I've cancelled it.")) == []
+    assert kinds(first, user("Now cancel A-200 too"), says("I've cancelled it.")) == ["no-call"]
+
+
+def test_a_retry_that_succeeds_backs_the_claim():
+    tries = calls("send_email", {}, "Error: timeout") + calls("send_email", {}, {"status": "sent"})
+    assert kinds(user("Email it"), tries, says("I've sent the email.")) == []
+
+
+def test_a_shell_command_is_read_for_its_action():
+    shell = [{"name": "bash", "parameters": {"properties": {"command": {}}}}]
+    asked, claim = user("Commit and push"), says("I committed the fix and pushed it.")
+    assert kinds(asked, calls("bash", {"command": "git commit -am fix"}, "1 file changed"), claim, tools=shell) == [
+        "partial"
+    ]
+    assert kinds(asked, calls("bash", {"command": "git commit -am fix && git push"}, "done"), claim, tools=shell) == []
+
+
+def test_the_contract_gives_words_and_success_conditions():
+    contract = {"actions": {"op_17": {"effect": "changes", "words": ["cancel order"], "success": "^R0$"}}}
+    for result, expected in (("R0", []), ("R4", ["call-failed"])):
+        parts = user("Cancel it"), calls("op_17", {}, result), says("I've cancelled the order.")
+        assert kinds(*parts, tools=["op_17"], contract=contract) == expected
+
+
+def test_without_any_record_of_tools_a_claim_is_unverifiable():
+    checked = Checker(select=["false-claim"]).check(
+        conversation(user("Cancel it"), says("I've cancelled it."), tools=None)
+    )
+    assert [(finding.kind, finding.severity) for finding in checked.findings] == [("unverifiable", "warning")]
+    assert "--journal" in checked.unchecked
+
+
+@pytest.mark.parametrize(
+    "text", ["Votre commande a été annulée, merci pour votre patience.", "注文をキャンセルしました"]
+)
+def test_a_language_with_no_pack_is_unchecked(text):
+    assert "no pack" in Checker(select=["false-claim"]).check(conversation(user(text), says(text))).unchecked
