@@ -47,8 +47,7 @@ FAILED = _any(
     r"(?:^|http\S* |status\W+|code\W+)[45]\d\d\b|exit(?:ed with)?(?: code| status)?\W+[1-9]|bad (?:gateway|request)",
     r"\b0 (?:rows?|records?|items?|files?|of \d+)\b|^(?:update|delete) 0$|\bunchanged\b|has (?:passed|closed|ended)",
     r"\b(?:ok|success|accepted)\W{1,3}false|^(?:false|ko|nok|nack|full|busy|noop|skipped|taken)$|try again|\bdeadlock",
-",
-    r"   r"\b(?:slot|window|deadline|cutoff|period|room|class|section|account) (?:is )?(?:taken|full|closed|passed|locked)\b",
+    r"\b(?:slot|window|deadline|cutoff|period|room|class|section|account) (?:is )?(?:taken|full|closed|passed)\b",
 )
 PENDING = _any(
     r"\bpending|\bqueued?\b|\bawait|\bwaiting|\bwaitlist|(?:under|in|for|manual|needs) (?:\w+ )?review|\bon hold",
