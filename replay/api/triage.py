@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from replay.api.checks import CheckOptions, Paths
+from replay.errors import ReplayError
 from replay.store import Store
 from replay.store.conversations import Listed, list_conversations
 from replay.store.labels import Judgement, Label, Place
@@ -59,6 +60,7 @@ class Overview:
     conversations: int
     unchecked: int
     unreadable: int
+    first_problem: str = ""  # of logs that were just read
 
 
 class Triage:
@@ -115,7 +117,11 @@ def open_logs(store: Store, paths: Paths, options: CheckOptions) -> tuple[list[s
 
     ingested = ingest(store, paths, options)
     keys, summary = list(dict.fromkeys(ingested.keys)), ingested.report.summary
-    return keys, Overview(len(keys), summary.unchecked, summary.unreadable)
+    unread = (f"{problem.source}: {problem.reason}" for problem in ingested.report.problems if not problem.conversation)
+    first_problem = next(unread, "")
+    if not keys:
+        raise ReplayError(first_problem or "the logs hold no conversation")
+    return keys, Overview(len(keys), summary.unchecked, summary.unreadable, first_problem)
 
 
 def ledger_of(case: Case, options: CheckOptions) -> "list[Entry]":

@@ -152,11 +152,11 @@ def test_verdicts_on_a_log_file_are_there_the_next_time():
 @driven(db=Path("new.db"))
 async def test_with_no_store_it_says_what_to_do_and_opens_a_file(user):
     assert ("There is no store" in user.screen, Path("new.db").exists()) == (True, False)
-    Path("bad").write_text("{not json\n")
-    await user.press("2", "o")
-    await user.type("bad")
-    await user.press("enter")
-    assert "That is no pass" in user.screen
+    Path("a").write_text(json.dumps(log(asks("Hello."), says("Hello."))) + "\n{not json\n")
+    await user.press("2", "o", "b", "enter")
+    assert ("There is no store" in user.screen, user.toasts.startswith("b: ")) == (True, True)
+    await user.press("o", "a", "enter")
+    assert ("That is no pass" in user.screen, "a:2" in user.toasts) == (True, True)
 
 
 def test_without_a_keyboard_the_command_says_so(cli):

@@ -216,6 +216,8 @@ class ReplayApp(App[ReplayError]):
         if self.screen_stack and isinstance(self.screen, FindingsScreen):
             self.screen.catch_up()
         await self.switch_mode("findings")
+        if self.overview.first_problem:
+            self.tell(f"Not all could be read. {self.overview.first_problem}", "warning")
 
     async def _welcome(self, notice: Content) -> None:
         await self.switch_mode("welcome")

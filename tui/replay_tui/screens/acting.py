@@ -85,7 +85,7 @@ class ActingScreen(BaseScreen):
 
     async def action_show_replay(self) -> None:
         if (place := self.host.latest_retry) is None:
-            raise ReplayError("no turn has been replayed yet; r replays this one")
+            raise ReplayError("no replay has finished yet; r replays this turn")
         await self.host.open_diff(place, place.turn)
 
     async def _wrote(self, path: Path) -> None:
