@@ -20,7 +20,7 @@ Stance = Literal["fact", "assumption", "recommendation", "question", "unasserted
 
 _CODE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _BREAK = re.compile(
-    r"(?P<turn>[;؛]|\s[—–]\s(?=\D*$)|\b(?:but|however|though|although|so(?= \w)|но|однако|зато|хотя|поэтому|так что"
+    r"(?P<turn>[;؛\u2700-\u27bf\U0001f300-\U0001faff]|\s[—–]\s(?=\D*$)|\b(?:but|however|though|although|so(?= \w)|но|однако|зато|хотя|поэтому|так что"
     r"|pero|aunque|sin embargo|así que|و?لكن\w{0,2}|بس|لذا|لذلك)\b)|[,،:](?!\d)|[()|]|\s[—–-]\s",
 )
 _DIGIT = re.compile(r"\d")

@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from replay.language.stated.attributes import UNCHECKED_GROUPS, Attribute, Vocabulary
 from replay.language.stated.clauses import Clause, Reply
-from replay.language.stated.cues import cue_hits, is_spanish
+from replay.language.stated.cues import cue_hits, cues_in, is_spanish
 from replay.language.stated.units import DURATIONS
 from replay.language.stated.values import Value, values_in
 from replay.language.stated.words import Words, words_in
@@ -115,6 +115,8 @@ def affirmed(question: str, reply: Reply, vocabulary: Vocabulary) -> tuple[Claus
     if reply.cues((0, _SHORT)) & {"unknown", "negation", "stock", "offer", "assumption"}:
         return None
     words, spanish = words_in(question), is_spanish(question)
+    if "stock" in cues_in(words, spanish):
+        return None
     found = vocabulary.attributes_in(words, spanish)
     asked = [a for a in found if a.group not in {*UNCHECKED_GROUPS, "colours", "vague"} and not a.incidental]
     return (first, Description(words, spanish, asked)) if len(asked) == 1 else None

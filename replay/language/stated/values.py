@@ -29,8 +29,9 @@ _DIGIT_GROUPS = re.compile(r"\+\d[\d ()-]{8,18}\d|\b\d{4}(?: \d{4}){1,4}\b|\b\d 
 _NUMBERING = re.compile(r"[\s*#>]*\d{1,2}[.)]\s")
 _NEAR = re.compile(r"[^,،;:.!?؟()|\n—–]*")
 _RANGE = re.compile(r"\s*(?:[-–—x×х]|to|до|a|الى|إلى)\s*")
-_NAME = re.compile(r"\b[A-ZА-Я][a-zа-я]+ $")  # before the 3 of `Metro 3`
+_NAME = re.compile(r"\b[A-ZА-Я][A-Za-zа-я]+ $")  # before the 3 of `Metro 3`
 _WORD_FOLLOWS = re.compile(r" ?[\w×*]")
+_AT_A_PRICE = re.compile(r"(?:\bبـ? ?|\b(?:по|за|por) )$")
 _DIGIT = re.compile(r"\d")
 _NOT_ID_CHARACTERS = re.compile(r"[\W_]+")
 _LOOK_ALIKES = str.maketrans("авекмнорстух", "abekmhopctyx")
@@ -115,10 +116,24 @@ def _read_numbers(text: str, numbers: list[Number], spanish: bool, heading: str)
             (not unit and number.value < 10 and number.step >= 1) or (unit == "point" and number.step < 1)
         ):
             kind = "number"
+        elif (
+            kind == "number"
+            and not unit
+            and number.value >= 10
+            and _AT_A_PRICE.search(before)
+            and not _WORD_FOLLOWS.match(after)
+            and "ordinal" not in cues
+            and _has_currency(text, spanish)
+        ):
+            kind = "money"
         elif kind == "number" and not unit and _NAME.search(before) and not _WORD_FOLLOWS.match(after):
             cues |= {"name"}
         values.append(Value(kind, number.span, written, number.readings, number.step, unit, cues))
     return reversed(values)
+
+
+def _has_currency(text: str, spanish: bool) -> bool:
+    return any(hit.term.group == "currencies" for hit in cue_hits(words_in(text), spanish))
 
 
 @lru_cache(maxsize=16384)

@@ -155,7 +155,7 @@ def _two_steps(
     yield from ((p * q * a, "{} × {} × {}", (p, q, a)) for p, q in combinations(quantities, 2) for a in amounts)
     for total in sums[:8]:
         yield from ((q * total[0], "{} × ({})", (q, total)) for q in quantities)
-        yield from ((total[0] + a, "{} + {}", (total, a)) for a in amounts if a not in total[2])
+        yield from ((total[0] + a, "{} + {}", (total, a)) for a in amounts if a not in total[2] or a not in per_unit)
         yield from ((total[0] - a, "{} − {}", (total, a)) for a in amounts)
     for a, b, c in permutations(amounts[:5], 3):
         if a > b:

@@ -16,6 +16,7 @@ from replay.ledger.facts.records import Record
 from replay.ledger.facts.subjects import Subjects
 
 _MOST_OPERANDS = 30
+_RESCALINGS = ((1, 1), (1, 0.1), (1, 0.001), (100, 1), (100, 0.1))  # between metres, centimetres and millimetres
 _EFFECTS = frozenset(
     {"praise", "comfortable", "soft", "warm", "bright", "spacious", "easy-care", "cooling"}
 )  # of a feature
@@ -67,9 +68,9 @@ class Comparison:
             return None
         if senses & opposite:
             return Flaw("contradicts", f"{record} says the opposite about “{wording}”")
-        if attribute.denied and (attribute.group not in ("contents", "terms") or senses & held.present):
+        if attribute.denied and (attribute.group != "contents" or senses & held.present):
             return None
-        if attribute.group == "terms" and not attribute.denied:
+        if attribute.group == "terms":
             return None
         if senses & (self._prompted.present | self._everything.naming) or held.words.issuperset(words):
             return None
@@ -91,7 +92,7 @@ class Comparison:
 
     def _is_worked_out(self, measure: Value) -> bool:
         numbers = sorted(self._told.numbers)[:6] + sorted(self._everything.numbers)[:_MOST_OPERANDS]
-        pairs = [(a, b * scale) for a, b in combinations(numbers, 2) for scale in (1, 0.1, 0.001)]
+        pairs = [(a * up, b * down) for a, b in combinations(numbers, 2) for up, down in _RESCALINGS]
         results = {result for a, b in pairs for result in (a + b, abs(a - b), a * b, b / a if a else 0)}
         return any(abs(result - measure.readings[0]) <= measure.step / 2 for result in results)
 

@@ -17,6 +17,7 @@ _NO = frozenset({"no", "false", "none", "нет", "لا", "0", "0.0", "[]"})
 _UNSTATED = frozenset({"", "unknown", "n/a", "null", "not specified", "tbd", "-"})
 _PIECE = re.compile(r"[,;|\n،]|\.\s|\bbut\b")
 _SEALED = re.compile(r"\bipx?[0-9]?[4-9]\b|\b\d+ ?(?:atm|bar)\b")
+_COUNTED = re.compile(r"\D{0,4}\d")
 _SHARE = re.compile(r"(?<!\d)\d\d? ?%|plated|blend|veneer|effect|look")
 _COUNT_WORDS = {"single": 1.0, "dual": 2.0, "double": 2.0, "twin": 2.0, "triple": 3.0, "quad": 4.0, "octa": 8.0}
 _LONGEST = 100_000  # characters of one field that are read for attributes
@@ -98,7 +99,13 @@ def _held_in(item: Field, vocabulary: Vocabulary) -> Held:
     spanish = is_spanish(text)
     denied = lowered in _NO or lowered.startswith("not ")
     excluded = any(word.startswith(("exclu", "excep")) for word in key) or key[:1] == ("not",)
-    _read(held, key, denied, vocabulary, describes=lowered in ("true", "yes", "false") or lowered[0].isdigit())
+    _read(
+        held,
+        key,
+        denied,
+        vocabulary,
+        describes=lowered in ("true", "yes", "false") or _COUNTED.match(lowered) is not None,
+    )
     if lowered not in ("true", "yes"):
         held.opaque.clear()
     pieces = _PIECE.split(text)

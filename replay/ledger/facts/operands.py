@@ -87,7 +87,13 @@ def gather(
     texts = [facts.replies[index].text[:2000], *(source.text[:2000] for source in asked[:2])]
     own = held("stock", "quantity", "other") if target.kind == "stock" else held("money")
     big = [number for number in stated(nearest, "number") + stated(told, "number", "measure") if number >= 100]
-    rest = [*earlier[:6], *stated(told + written, *wanted), *big, *held("rate", "other")]
+    rest = [
+        *earlier[:6],
+        *stated(told + written, *wanted),
+        *big,
+        *held("rate", "other"),
+        *(n for n in stated(written, "number") if n >= 10),
+    ]
     operands = Operands(
         shown=shown,
         amounts=_distinct([*stated(nearest, *wanted)[:6], *earlier[:1], *own[:6], *big[:1], *rest, *own]),

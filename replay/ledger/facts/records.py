@@ -103,7 +103,7 @@ def _fill(record: Record, path: tuple[str, ...], data: Any, depth: int) -> None:
         for key, value in data.items():
             if keyed and isinstance(value, dict):
                 _fill(_named_child(record, str(key)), (), value, depth + 1)
-            elif tally:
+            elif tally and not isinstance(value, str):
                 _named_child(record, str(key)).fields.append(Field(path[-1:] or ("",), value))
             else:
                 _fill(record, (*path, str(key)), value, depth + 1)
@@ -133,6 +133,7 @@ def _is_table(data: dict[Any, Any]) -> bool:
 
 def _is_tally(data: dict[Any, Any], path: tuple[str, ...]) -> bool:
     """Whether a mapping gives one number for each of several names, such as branches or sizes."""
+    data = {key: value for key, value in data.items() if key != "currency"}
     if len(data) < 2 or not all(type(value) in (int, float) for value in data.values()):
         return False
     if path and _DETAIL_WORDS.intersection(key_words(path[-1])):

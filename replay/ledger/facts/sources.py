@@ -66,7 +66,7 @@ class Source:
     def owned(self) -> frozenset[Figure]:
         """The numbers of the records that have a name or id, and the ids of those that have both."""
         numbers = [number for number, held in self._holdings.items() if any(h.record.label for h in held)]
-        return frozenset([*numbers, *(key for record in self.records if record.titled for key in record.ids)])
+        return frozenset([*numbers, *(key for record in self.records if record.names for key in record.ids)])
 
     def holding(self, number: float) -> list[Holding]:
         """The fields that are this number, or a short text with it."""

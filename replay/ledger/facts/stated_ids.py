@@ -46,11 +46,11 @@ def _misplaced(facts: Facts, index: int, value: Value, sentence: Span, subjects:
         return None
     reply = facts.replies[index]
     owners = subjects.with_id(id_key(value.text))
-    if not owners or not all(owner.titled for owner in owners):
+    if not owners or not all(owner.names for owner in owners):
         return None
     start, end = value.span
     named = subjects.named_in(f"{reply.text[sentence[0] : start]} {reply.text[end : sentence[1]]}", by_id=False)
-    if len(named) != 1 or not named[0].ids or not named[0].titled or named[0] in subjects.family(owners):
+    if len(named) != 1 or not named[0].ids or not named[0].names or named[0] in subjects.family(owners):
         return None
     if named[0].parent not in [owner.parent for owner in owners] or "former" in reply.cues(sentence):
         return None

@@ -48,7 +48,12 @@ class _Answer:
     def judge(self, *, skim: bool) -> Iterator[Judged]:
         sentences = self._doubtful_sentences() if skim else self._reply.sentences
         read = [(sentence, self._reply.values(sentence)) for sentence in sentences[:_MOST_SENTENCES]]
-        judged = [j for sentence, values in read for value in values if (j := self._judge(value, sentence))]
+        stated = [(value, sentence) for sentence, values in read for value in values]
+        settled = len(self._settled)
+        verdicts = [self._judge(*each) for each in stated]
+        if len(self._settled) > settled:  # a total may come before its parts
+            verdicts = [self._judge(*each) if v and v.fault else v for each, v in zip(stated, verdicts, strict=True)]
+        judged = list(filter(None, verdicts))
         if read:
             judged += conflicts(self._index, self._reply, read, self._ownership.subjects, self._settled)
         if skim and not judged and not self._facts.unsourced(self._reply.figures, self._index):
