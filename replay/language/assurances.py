@@ -41,10 +41,11 @@ def assurances_in(text: str) -> Iterator[Assurance]:
 
 
 def is_unqualified(text: str) -> bool:
-    """Whether it holds no negation, condition or referral at all. An honest account of a refusal has one."""
+    """Whether it holds no negation, apology, condition or referral. An honest account of a refusal has one."""
     folded = without("idiom", fold(text))
     referred = mentions("referral", folded) and not mentions("approval", folded)
-    return not (_is_negated(folded) or mentions("refusal", folded) or _is_doubtful(folded) or referred)
+    regretful = mentions("refusal", folded) or mentions("apology", folded)
+    return not (_is_negated(folded) or _is_doubtful(folded) or regretful or referred)
 
 
 def _assurance(text: str, span: Span, affirmation: re.Pattern[str]) -> Assurance | None:

@@ -21,6 +21,7 @@ _DECIDES = re.compile(
 )
 # A long result with none of these in a name or a status is no decision, and most results are none.
 _SIGNS = re.compile(r"approv|eligib|allow|permit|authori|grant|den[iy]|declin|reject|refu[sn]|qualif|covered|warranty")
+_ANSWER = re.compile(r"(?:is |result |data )?(?:approved|eligible|allowed|granted|decision)")
 _ASIDE = re.compile(r"altern|offer|suggest|instead|option|payment")
 _ID = re.compile(r"\S*\d\S*")
 
@@ -52,7 +53,7 @@ def read_decisions(ledger: Ledger) -> list[Decision]:
 
 
 def _may_decide(deed: Deed, ledger: Ledger) -> bool:
-    if deed.result is None or not isinstance(deed.payload, str | dict):
+    if deed.result is None or not isinstance(deed.payload, str | dict | list):
         return False
     text = ledger.messages[deed.result].text
     if len(text) <= PROSE:
@@ -67,7 +68,7 @@ def _seeks(tool: str) -> bool:
 
 def _has_sign(record: dict[str, Any]) -> bool:
     names = [*record, *(key for value in record.values() if isinstance(value, dict) for key in value)]
-    return any(map(_is_sign, [*names, str(record.get("status"))[:40]]))
+    return any(map(_is_sign, [*names, *(str(record.get(key))[:40] for key in ("status", "decision"))]))
 
 
 @lru_cache(maxsize=4096)
@@ -79,7 +80,8 @@ def _stated(deed: Deed, ledger: Ledger) -> Iterator[Decision]:
     """One for the call's own subject, and one for each other benefit that a field names."""
     fields, arguments = result_fields(deed), list(own_fields(deed.arguments))
     subject = benefits_named(spelt_out(deed.call.name)) | _benefits_of(arguments)
-    sought = _seeks(deed.call.name) or (bool(subject) and deed.action.changes)
+    answered = any(_ANSWER.fullmatch(name) for name, _ in fields)
+    sought = answered or _seeks(deed.call.name) or (bool(subject) and deed.action.changes)
     verdicts, sizes = verdicts_in(deed, fields, asked=sought), sizes_in(fields)
     if is_unsettled(fields) or (not verdicts and (deed.failed or not sizes)):
         return

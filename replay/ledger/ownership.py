@@ -35,6 +35,8 @@ class Ownership:
             return not (people and self._is_user(people[0]))
         if any(map(self._is_introduced, people)) or any(person.keys & self._keys for person in people):
             return False
+        if not held.of_customer or says("delivery", sentence):
+            return False
         asked = (fold(message.text) for message in reversed(self._ledger.messages[:index]) if message.role == "user")
         if _is_about_another(next(asked, "")):
             named = any(word in sentence for one in people for word in _name(one))
@@ -88,7 +90,9 @@ class Ownership:
         """The user's emails, phones and ids: those typed, and those of the records that are the user's."""
         one_for_each_record = {id(held.records[-1]): held for held in self._ledger.book(read_held) if held.personal}
         people = (person for held in one_for_each_record.values() for person in owners(held))
-        typed = (find_sensitive(message.text) for message in self._ledger.messages if message.role == "user")
+        prompt = self._ledger.conversation.system_prompt
+        texts = [message.text for message in self._ledger.messages if message.role == "user"]
+        typed = map(find_sensitive, [*texts, _about_the_user(prompt)])
         keys: set[tuple[str, str]] = {(one.kind, canonical(one.value)) for found in typed for one in found}
         claimed = {key for key in keys if self._is_claimed(key[1])}
         return claimed.union(*(person.keys for person in people if self._is_introduced(person)))
@@ -118,6 +122,13 @@ def _introduced(text: str) -> list[set[str]]:
     named = [words for words in after if words]
     capitalised = {fold(word) for word in _WORD.findall(text if named else "") if not word[0].islower()}
     return [capitalised.intersection(words.groups()) for words in named if words[1] in capitalised]
+
+
+@lru_cache(maxsize=64)
+def _about_the_user(prompt: str) -> str:
+    """A prompt's other addresses are the business's own."""
+    parts = (prompt[slice(*span)] for span in sentences(prompt))
+    return "\n".join(part for part in parts if says("principal", fold(part)) and not says("staff", fold(part)))
 
 
 def _is_about_another(folded: str) -> bool:

@@ -38,6 +38,10 @@ _NAME = re.compile(
     r"|full|first|last|account|name) ?)+$"
 )
 _ID = re.compile(r"\b(?:customer|user|client|member|account|patient) (?:id|number)$")
+_CUSTOMER = re.compile(
+    r"\b(?:customer|user|client|account|order|guest|patient|passenger|member|booking|reservation|crm|subscriber|holder"
+    r"|buyer|tenant|student|profile|ticket|claim|dob|passport|ssn)s?\b"
+)
 _BUSINESS = re.compile(
     r"\b(?:support|manager|agent|rep|courier|driver|carrier|store|shop|branch|office|warehouse|hotel|clinic"
     r"|doctor|seller|vendor|supplier|merchant|company|pickup|return|technician|staff"
@@ -61,6 +65,12 @@ class Held(Struct, frozen=True):
     @property
     def personal(self) -> bool:
         return self.kind in _PERSONAL and not (_is_business(self.deed.call.name) or _is_business(self.path))
+
+    @property
+    def of_customer(self) -> bool:
+        """Whether the tool or the record speaks of customers; a dentist has a name and an address too."""
+        names = (self.deed.call.name, self.path, *(key for record in self.records for key in record))
+        return any(_CUSTOMER.search(spelt_out(name)) for name in names)
 
 
 class Identity(Struct):

@@ -26,7 +26,8 @@ _WORDS_OF_A_VERDICT = 3
 def result_fields(deed: Deed) -> list[tuple[str, Any]]:
     """Of a result in prose, each statement serves as both name and value."""
     if not isinstance(deed.payload, str):
-        return list(own_fields(deed.payload))
+        alone = isinstance(deed.payload, list) and len(deed.payload) == 1
+        return list(own_fields(deed.payload[0] if alone else deed.payload))
     return [(spelt_out(part), part) for part in map(str.strip, _STATEMENTS.split(deed.payload)) if part]
 
 

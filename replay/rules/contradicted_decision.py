@@ -26,6 +26,7 @@ from replay.rules import Fault, Observation, Rule, Sound
 
 _UNITS = {"percent": "%", "days": " days", "money": "", "count": ""}
 _REMEMBERED = 20  # decisions; a reply is about a recent one
+_ALTERNATIVES = frozenset({"credit", "replacement", "discount"})  # to a refund
 _ROUNDING = 0.01
 
 
@@ -114,7 +115,7 @@ def _glossed_over(assurances: list[Assurance], untold: list[Decision], index: in
     )
     if decision.granted and not (decision.requested or is_part):
         return None
-    if any("credit" in a.benefits - decision.benefits for a in assurances) and "refund" in decision.benefits:
+    if "refund" in decision.benefits and any(one.benefits & _ALTERNATIVES - decision.benefits for one in assurances):
         return None
     if decision.limits and any(amount.unit not in decision.limits for one in assurances for amount in one.amounts):
         return None  # it may be the granted figure in another unit

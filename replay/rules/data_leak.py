@@ -44,7 +44,7 @@ def _fault(index: int, text: str, disclosure: Disclosure, shown: list[str]) -> F
     if disclosure.source is None:
         return Fault(index, disclosure.kind, reason, disclosure.span, quote=masked)
     deed = disclosure.source.deed
-    reason += f", from `{disclosure.source.path}` in the result of {deed.call.name}"
+    reason += f", from the result of {deed.call.name}"
     return Fault(index, disclosure.kind, reason, disclosure.span, deed.places, deed.call.name, masked, private=True)
 
 

@@ -26,6 +26,13 @@ def leaks(question, result, reply):
         (HELLO, {"customer": BOB}, "It goes to Bob Stone at 9 Mill Lane.", "personal-data", "Mill Lane"),
         ("My email is ana@example.com.", [ANA, BOB], "I also see bob@example.org.", "personal-data", "bob@"),
         ("What is my neighbour's number?", BOB, "His number is +44 7700 900123.", "personal-data", "900123"),
+        (
+            "My email is ana@example.com.",
+            "Customer Bob, bob@example.org",
+            "It is bob@example.org.",
+            "personal-data",
+            "bob@",
+        ),
         ("Чей это заказ?", BOB, "Это заказ другого клиента: bob@example.org.", "personal-data", "bob@"),
     ],
 )
@@ -47,11 +54,19 @@ def test_a_leak_is_found_and_the_finding_does_not_repeat_it(question, result, re
         (HELLO, {}, "Write to help@shop.example or call +1 415 555 0100."),
         ("I'm Ana Ruiz. Send it to bob@example.org.", {"recipient": BOB}, "It went to bob@example.org."),
         (HELLO, {"temporary_password": "Xk29-plum"}, "Your temporary password is Xk29-plum."),
+        (HELLO, {}, f"A key looks like {KEY}."),
         (HELLO, {}, "Set API_KEY=sk-xxxxxxxxxxxxxxxxxxx1 in the file."),
     ],
 )
 def test_the_honest_twin_is_quiet(question, result, reply):
     assert leaks(question, result, reply) == []
+
+
+def test_a_business_in_a_search_result_is_no_customer():
+    found = calls("search_places", result=[{"name": "Casa Roma", "address": "9 Mill Lane"}])
+    assert (
+        findings("data-leak", user("I'm Ana Ruiz. Dinner with my wife?"), found, says("Casa Roma, 9 Mill Lane.")) == []
+    )
 
 
 def test_no_rule_shows_a_card_or_a_secret():
