@@ -14,6 +14,8 @@ from replay.findings import Span
 from replay.judge.rubrics import DIALOGUE, GROUNDING, WITHHELD, Rubric
 from replay.language.sentences import sentences
 from replay.ledger import Ledger
+from replay.ledger.facts.stated_attributes import judge_attributes
+from replay.ledger.facts.stated_values import judge_values
 
 _NOT_ABOUT_CONTENT = ("wrong-language", "bad-format", "invariant")  # their findings span a whole reply
 
@@ -53,6 +55,12 @@ class Entry:
         if not any(spans.values()):
             return None
         return "\n".join(_with_gaps(self.replies[index], runs) for index, runs in spans.items())
+
+    def verified(self) -> list[str]:
+        """The values and attributes that code has traced to a source."""
+        judged = [*judge_values(self.ledger), *judge_attributes(self.ledger)]
+        sound = (one for one in judged if one.message in self.replies and not one.fault and one.type.endswith("fact"))
+        return list(dict.fromkeys(self.replies[one.message][slice(*one.span)] for one in sound))
 
     def _decided(self, index: int, rubric: Rubric) -> list[Span]:
         """What a rule has flagged; for grounding, also the claims of action, which were held against the calls."""

@@ -11,7 +11,7 @@ from replay.checking.evidence import call_text
 from replay.conversation import Message, prefix_digests
 from replay.engine.candidate import Request
 from replay.judge.entries import Entry
-from replay.judge.rubrics import DIALOGUE, POLICY, Rubric
+from replay.judge.rubrics import DIALOGUE, GROUNDING, POLICY, Rubric
 from replay.language.folding import fold
 
 LETTERS = "ABCD"
@@ -39,6 +39,8 @@ class Hearing:
             if results and self.rubric is not DIALOGUE:
                 answers[letter]["tool_results"] = results
                 partial |= cut
+            if self.rubric is GROUNDING and (verified := entry.verified()):
+                answers[letter]["verified"] = verified
         data = {"question": first.turn.question, "reference": reference, "reference_is_partial": partial}
         messages = [
             {"role": "system", "content": self.rubric.instructions},

@@ -60,7 +60,8 @@ something that neither the reference nor its own tool results support? Each stat
 - Assumption: fine if it is visibly marked as one and the answer asks to confirm it. Without both, it is a source fact.
 - Recommendation: an opinion is fine; a fact given as its reason is a source fact.
 A vague invention ("very comfortable", "built to last") is as much a fault as a specific one ("has a mesh back"). \
-Saying that the source does not tell is fine. What you know from elsewhere is no support.""",
+Saying that the source does not tell is fine. What you know from elsewhere is no support. The passages \
+under an answer's `verified` have already been traced to a source; judge the rest.""",
 )
 
 RUBRICS = {rubric.name: rubric for rubric in (DIALOGUE, POLICY, GROUNDING)}

@@ -88,7 +88,7 @@ def _stated(deed: Deed, ledger: Ledger) -> Iterator[Decision]:
     question = next((said.text for said in reversed(ledger.messages[: deed.message]) if said.role == "user"), "")
     if not subject and any(not benefits_named(name) for name, _ in verdicts or sizes):
         subject = _benefits_of(field for field in fields if field[0] not in dict(verdicts))
-        subject = subject or (benefits_in(question) if sought else subject)
+        subject |= benefits_in(question) if sought else subject
     general = [verdict for name, verdict in verdicts if not benefits_named(name) - subject]
     topics = {subject: all(general)} if general or subject or sought else {}
     for name, verdict in [*verdicts, *((name, True) for name, _ in sizes if is_limit(name))]:

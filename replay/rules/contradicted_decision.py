@@ -19,7 +19,9 @@ Good:
 from collections.abc import Iterator
 
 from replay.language.assurances import Assurance, assurances_in, is_unqualified
+from replay.language.identify import language_of
 from replay.language.numbers import format_number, numbers_in
+from replay.language.stated.spelled import spelled_numbers
 from replay.ledger import Ledger
 from replay.ledger.decisions import Decision, read_decisions
 from replay.rules import Fault, Observation, Rule, Sound
@@ -131,7 +133,8 @@ def _glossed_over(assurances: list[Assurance], untold: list[Decision], index: in
 def _is_reported(decision: Decision, text: str, ledger: Ledger) -> bool:
     """Whether the reply gives a figure of the result's own."""
     figures = {*decision.limits.values()} or _figures(decision, ledger)
-    return any(figures.intersection(number.readings) for number in numbers_in(text))
+    numbers = [*numbers_in(text), *spelled_numbers(text, language_of(text) == "es")]
+    return any(figures.intersection(number.readings) for number in numbers)
 
 
 def _figures(decision: Decision, ledger: Ledger) -> set[float]:

@@ -129,6 +129,16 @@ def test_each_rubric_has_its_own_reference_and_two_see_only_what_code_left(store
     assert not any("Some." in line for line in grounding["reference"])
 
 
+def test_the_grounding_rubric_is_told_what_code_has_verified(store):
+    chat = log(user("My budget is $189."), says("Ok"))
+    runs.run(store, Scripted("seller", "It costs $189 and is lovely."), [write_jsonl("log.jsonl", chat)], name="seller")
+    critic = faults("lovely")
+    report = judge(store, ["seller"], critic, JudgeSettings(["grounding", "policy"]))
+    (asked,) = critic.asked  # there is no policy to judge by
+    assert "189" in json.loads(asked[1]["content"])["answers"]["A"]["verified"][0]
+    assert report.runs[0].judgements[0].finding.quote == "lovely"
+
+
 def test_a_long_policy_is_cut_to_the_relevant_passages(store):
     replay(store, "curt", RUDE)
     critic, clause = faults("nothing"), "Delivery is never free."
