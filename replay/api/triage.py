@@ -23,7 +23,7 @@ from replay.triage.verdicts import Change, Verdicts
 from replay.triage.worklist import PAGE, More, Row, Worklist, group_of
 
 if TYPE_CHECKING:
-    from replay.triage.books import Entry
+    from replay.api.ledgers import Entry
     from replay.triage.replayed import Replayed
 
 __all__ = [
@@ -125,6 +125,6 @@ def open_logs(store: Store, paths: Paths, options: CheckOptions) -> tuple[list[s
 
 
 def ledger_of(case: Case, options: CheckOptions) -> "list[Entry]":
-    from replay.triage.books import ledger_view
+    from replay.api.ledgers import ledger_view
 
     return ledger_view(case.conversation, options.checker().contract)

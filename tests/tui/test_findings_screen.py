@@ -162,3 +162,11 @@ async def test_with_no_store_it_says_what_to_do_and_opens_a_file(user):
 def test_without_a_keyboard_the_command_says_so(cli):
     result = cli("tui", "--db", DB)
     assert (result.exit_code, "needs the keyboard" in result.stderr) == (2, True)
+
+
+@driven()
+async def test_the_ledger_leads_to_the_message_of_an_entry(user):
+    await user.press("t", "tab", "tab", "g")
+    assert "✓ succeeded" in user.screen
+    await user.press("enter")
+    assert user.app.screen.reader.transcript.message == 1

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from replay_tui.app import ReplayApp
 
-from replay.triage.books import Entry
+from replay.api.ledgers import Entry
 from tests.tui.driving import DB, User
 
 NARROW, WIDE = (80, 24), (130, 38)

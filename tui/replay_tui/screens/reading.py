@@ -20,7 +20,7 @@ from replay_tui.widgets.pager import Pager
 from replay_tui.widgets.reader import Reader
 
 if TYPE_CHECKING:
-    from replay.triage.books import Entry
+    from replay.api.ledgers import Entry
 
 _LEDGER_DELAY = 0.06  # seconds; a key that is held down computes no ledger
 _ROOM_FOR_LEDGER = 38  # lines

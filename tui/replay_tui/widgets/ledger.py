@@ -16,11 +16,10 @@ from replay_tui.look import ACCENT, BAD, DOUBTFUL, FAINT, GOOD, MUTED, line, tex
 from replay_tui.widgets.pager import Pager
 
 if TYPE_CHECKING:
-    from replay.triage.books import Entry
+    from replay.api.ledgers import Entry
 
 _BOOKS = ("said", "done", "consent")
 _GUTTER = 7
-_LINES_OF_AN_ENTRY = 3
 _STATES = {
     **dict.fromkeys(("succeeded", "granted"), ("✓", GOOD)),
     **dict.fromkeys(("failed", "denied", "refused"), ("✗", BAD)),
@@ -63,7 +62,7 @@ class LedgerPane(Pager[Sequence["Entry"]]):
 
     def draw(self, block: Sequence["Entry"], width: int) -> list[Content]:
         column = _column(width)
-        cells = [[part for entry in block if entry.book == book for part in _entry(entry, column)] for book in _BOOKS]
+        cells = [[part for entry in block if entry.book == book for part in _entry(entry)] for book in _BOOKS]
         lead = self._sign(block[0].message) + text(f"{block[0].message:>5} ", FAINT)
         return [(Content.blank(_GUTTER) if n else lead) + row for n, row in enumerate(look.columns(cells, column))]
 
@@ -77,10 +76,7 @@ def _column(width: int) -> int:
     return (width - _GUTTER - 6) // len(_BOOKS)
 
 
-def _entry(entry: "Entry", width: int) -> list[Content]:
+def _entry(entry: "Entry") -> list[Content]:
     sign, colour = _STATES.get(entry.state, ("•", ACCENT))
-    parts = [line(entry.state, f"bold {colour}"), line(entry.subject), line(entry.text, MUTED)]
-    lines = look.hanging(text(f"{sign} ", colour), Content(" ").join(filter(None, parts)), width)
-    if len(lines) > _LINES_OF_AN_ENTRY:
-        lines[_LINES_OF_AN_ENTRY - 1 :] = [lines[_LINES_OF_AN_ENTRY - 1].truncate(width - 1) + "…"]
-    return lines
+    heading = Content.assemble(line(f"{sign} {entry.state}", f"bold {colour}"), " ", line(entry.subject))
+    return [heading, line(entry.text, MUTED).pad_left(2)] if entry.text else [heading]
