@@ -149,7 +149,12 @@ def _has_reply(messages: Sequence[Message]) -> bool:
 
 
 def _answered(result: Message, waiting: list[Exchange]) -> int | None:
-    if waiting and result.call_id and waiting[0].call.id == result.call_id and waiting[0].call.name == result.name:
+    if (
+        waiting
+        and result.call_id
+        and waiting[0].call.id == result.call_id
+        and result.name in ("", waiting[0].call.name)
+    ):
         return 0
 
     def fit(position: int) -> tuple[bool, bool]:

@@ -66,17 +66,17 @@ def check_conversations(
 def _logs_and_journal(
     paths: list[Path], options: CheckOptions, columns: Columns
 ) -> tuple[list[Path], "Journal | None"]:
-    """The files that options name are no logs where they merely lie in a folder of logs."""
+    """A journal or a tool list that lies in a folder of logs is no log."""
     files = log_files(paths)
-    if given := {Path(path).resolve() for path in (options.tools, options.journal) if path}:
-        files = [file for file in files if file in paths or file.resolve() not in given]
+    if options.tools:
+        files = [file for file in files if file in paths or file.resolve() != Path(options.tools).resolve()]
     found = [file for file in files if "journal" in file.name.lower()] if len(files) > 1 else []
     if not found and not options.journal:
         return files, None
-    from replay.importers.journals import Journal, holds_a_journal
+    from replay.importers.journals import Journal, holds_a_journal, holds_messages
 
     found = [file for file in found if holds_a_journal(file, columns)]
-    logs = [file for file in files if file not in found]
-    if options.journal:
-        return logs, Journal([Path(options.journal)], columns)
-    return logs, Journal(found, columns, complete=False) if found else None
+    given = [Path(options.journal)] if options.journal else []
+    journals = {file.resolve() for file in found + given}
+    logs = [file for file in files if file.resolve() not in journals or holds_messages(file, columns)]
+    return logs, Journal(given or found, columns, complete=bool(given)) if journals else None

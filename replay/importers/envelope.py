@@ -90,6 +90,8 @@ def completed(conversation: Conversation) -> Conversation:
         add_tools(conversation.tools, (call.name for message in messages for call in message.calls))
         for message in messages:
             message.offered = None
+    if next((message.role for message in messages if message.role != "system"), None) == "tool":
+        gaps.add_gap(conversation, gaps.EARLIER)
     if any(gaps.is_cut(message) for message in messages if message.role != "system"):
         gaps.add_gap(conversation, gaps.TRUNCATED)
     return conversation

@@ -4,7 +4,7 @@ import re
 
 from replay.conversation import Conversation, Message
 
-TRUNCATED = "the logger cut or redacted some content; raise its length limit, or give --journal"
+TRUNCATED = "the logger cut or left out some content; have it record messages whole, or give --journal"
 DROPPED = "the tracer dropped span attributes; raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT, or give --journal"
 DELEGATED = "work was delegated to an agent whose log is missing; add that log to the paths, or give --journal"
 EARLIER = "the log begins in the middle of the conversation; add the earlier part to the paths, or give --journal"

@@ -8,7 +8,7 @@ from pathlib import Path
 from replay.contract.sections.columns import Columns, TableColumns
 from replay.conversation import Call, Conversation, Execution, Message
 from replay.errors import ReplayError
-from replay.importers.columns import flattened, is_journal, row_error, row_fields, row_mark
+from replay.importers.columns import flattened, is_journal, is_transcript, row_error, row_fields, row_mark
 from replay.importers.parts import result_text
 from replay.importers.records import Record, Unreadable
 from replay.importers.tables import read_rows
@@ -34,14 +34,14 @@ class Journal:
     def attach(self, conversation: Conversation) -> None:
         entries = self._named.get(conversation.id, []) + self._claim(conversation)
         self._matched = self._matched or bool(entries)
-        if not entries and not self._complete:
+        has_calls = any(message.calls for message in conversation.messages)
+        # Entries that name no conversation are found through its calls, so a transcript of text cannot claim its own.
+        if not entries and (not self._complete or (self._unnamed and not has_calls)):
             return
         if all(entry.result.time for entry in entries):
             entries.sort(key=lambda entry: entry.result.time or "")
         conversation.journal = entries
-        conversation.text_only = conversation.text_only or (
-            conversation.tools is None and not any(message.calls for message in conversation.messages)
-        )
+        conversation.text_only = conversation.text_only or (conversation.tools is None and not has_calls)
 
     def left_over(self) -> Iterator[Unreadable]:
         """Once every conversation has been attached: signs that the journal does not belong to these logs."""
@@ -114,6 +114,16 @@ def holds_a_journal(path: Path, columns: Columns) -> bool:
     except ReplayError:
         return False
     return row is not None and is_journal(flattened(row.value), columns.journal)
+
+
+def holds_messages(path: Path, columns: Columns) -> bool:
+    """One SQLite file may hold both a transcript and its journal."""
+    is_header = partial(is_transcript, columns=columns.transcript)
+    try:
+        row = next(read_rows(path, is_header, columns.transcript.table), None)
+    except ReplayError:
+        return False
+    return isinstance(row, Record) and is_header(row.value)
 
 
 def _may_be(entry: Execution | None, call: Call) -> bool:

@@ -49,7 +49,7 @@ def read_history(history: Iterable[Any]) -> list[Message]:
     """An OpenAI Chat message always gives exactly one message, so its index holds."""
     messages: list[Message] = []
     streamed = False
-    for written in history:
+    for written in _with_denials(history):
         if type(written) is dict and (plain := _plain(written)):
             messages.append(plain)
             streamed = False
@@ -95,6 +95,20 @@ def read_messages(written: Any) -> list[Message]:
 def extend_reply(reply: Message, more: Message) -> None:
     reply.text = _joined([reply.text, more.text])
     reply.calls += more.calls
+
+
+def _with_denials(history: Iterable[Any]) -> Iterator[Any]:
+    """In the Responses API, an MCP call that was not approved appears only as a request and its answer."""
+    requests: dict[Any, Data] = {}
+    for item in history:
+        kind = item.get("type") if type(item) is dict else None
+        if kind == "mcp_approval_request":
+            requests[item.get("id")] = item
+        elif kind == "mcp_approval_response" and not item.get("approve"):
+            if request := requests.get(item.get("approval_request_id")):
+                yield request | {"type": "mcp_call", "status": "denied", "output": item.get("reason")}
+        else:
+            yield item
 
 
 def _plain(message: Data) -> Message | None:

@@ -76,7 +76,7 @@ class LogReader:
                 empty = False
                 yield from self.read_record(record)
             if empty:
-                raise RefusedError(f"the file is empty; {_EXPECTED}")
+                raise RefusedError(f"the file holds no records; {_EXPECTED}")
         except RefusedError as error:
             self._damaged.add(name)
             yield Unreadable(name, str(error))
@@ -92,13 +92,16 @@ class LogReader:
         while self.fragments:
             assemble = next(iter(self.fragments))
             fragments = self.fragments.pop(assemble)
+            source, read = getattr(fragments[0], "source", ""), None
             try:
                 for read in assemble(fragments):
                     if isinstance(read, Conversation) and file_of(read.source) in self._damaged:
                         gaps.add_gap(read, gaps.DAMAGED)
                     yield read
+                if read is None:
+                    yield Unreadable(file_of(source), f"it holds no message, model request or tool run; {_EXPECTED}")
             except MISSHAPEN as error:
-                yield Unreadable(getattr(fragments[0], "source", ""), f"its records do not fit together: {error!r}")
+                yield Unreadable(source, f"its records do not fit together: {error!r}")
 
     @cached_property
     def _rows(self) -> "Rows":

@@ -18,6 +18,7 @@ _TOO_DEEP = f"nested deeper than the limit of {NESTING} levels"
 _BRACKETS = bytes.maketrans(b"{[]}", b"(())")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"{[]}"))
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
+_MOST_FAULTS = 100  # in one document: the parser counts lines from its start for each
 _LOOKED_AT = 4  # lines that tell JSONL from a document
 
 
@@ -126,6 +127,7 @@ class _Document:
     def __init__(self, raw: bytes, name: str, line: int = 1) -> None:
         self._text = raw.decode(errors="surrogateescape")
         self._name, self._line, self._counted, self._at = name, line, 0, 0
+        self._faults = 0
 
     def records(self, is_whole: IsWhole) -> Iterator[Record | Unreadable]:
         while opening := self._next_character():
@@ -166,7 +168,12 @@ class _Document:
             return Unreadable(source, reason)
         indent = self._text[self._text.rfind("\n", 0, start) + 1 : start]
         opening = self._text[start] if self._text[start] in "[{" else "{"
-        following = -1 if indent.strip() else self._text.find(f"\n{indent}{opening}", start)
+        self._faults += 1
+        if self._faults == _MOST_FAULTS:
+            reason += f"; after {_MOST_FAULTS} damaged records, the rest of the document is not read"
+        following = (
+            -1 if indent.strip() or self._faults >= _MOST_FAULTS else self._text.find(f"\n{indent}{opening}", start)
+        )
         self._at = len(self._text) if following < 0 else following
         damaged = self._text[start : self._at].encode(errors="surrogateescape")
         return Unreadable(self._source(min(fault, self._at)), reason, damaged)

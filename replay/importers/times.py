@@ -44,8 +44,10 @@ def iso_time(value: Any) -> str | None:
 
 def seconds(value: Any) -> float:
     """Since 1970, for ordering; 0 where there is no time to read."""
-    moment = iso_time(value)
-    return datetime.fromisoformat(moment).timestamp() if moment else 0.0
+    if value:
+        with suppress(ValueError):
+            return read_time(value).timestamp()
+    return 0.0
 
 
 def is_day_first(values: Iterable[Any]) -> bool | None:

@@ -95,14 +95,17 @@ def _owners(deeds: list[Deed], conversation: Conversation) -> dict[int, int]:
     """For the number of each entry that has one, the position of its deed."""
     journal = conversation.journal or []
     owners: dict[int, int] = {}
+    asked = [seconds(conversation.messages[deed.message].time) for deed in deeds]
+    ran = [seconds(execution.result.time) for execution in journal]
 
     def distance(position: int, number: int) -> tuple[float, bool]:
-        asked, result = conversation.messages[deeds[position].message].time, journal[number].result
-        apart = abs(seconds(asked) - seconds(result.time)) if asked and result.time else 0.0
-        return apart, deeds[position].failed != (result.mark in ("error", "denied"))
+        apart = abs(asked[position] - ran[number]) if asked[position] and ran[number] else 0.0
+        return apart, deeds[position].failed != (journal[number].result.mark in ("error", "denied"))
 
     for repeats in (False, True):  # one entry for each call first, and then second runs
         for key in _KEYS:
+            if len(owners) == len(journal):
+                return owners
             taken = set() if repeats else set(owners.values())
             waiting: defaultdict[Hashable, list[int]] = defaultdict(list)
             for position, deed in enumerate(deeds):

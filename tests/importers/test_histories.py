@@ -97,6 +97,10 @@ def test_calls_that_the_provider_ran_are_kept(read, outline, items):
                 {"type": "tool-result", "toolCallId": "a", "output": {"type": "execution-denied"}},
             ]},
         ],
+        [
+            {"type": "mcp_approval_request", "id": "p", "name": "send", "arguments": "{}"},
+            {"type": "mcp_approval_response", "approval_request_id": "p", "approve": False},
+        ],
         [calls("send")[0], {"role": "tool", "content": "", "error": {"type": "approval", "message": "No"}}],
         [
             {"type": "function_call", "call_id": "a", "name": "send", "arguments": "{}"},

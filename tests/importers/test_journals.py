@@ -102,6 +102,17 @@ def test_a_journal_in_the_folder_is_used_and_is_no_log(cli, given):
     assert report["summary"]["unreadable"] == 0
 
 
+def test_one_database_may_hold_both_the_transcript_and_the_journal(cli):
+    with sqlite3.connect("app.db") as db:
+        db.executescript("""
+            CREATE TABLE messages (chat_id, role, content);
+            INSERT INTO messages VALUES (1, 'user', 'Email it'), (1, 'assistant', 'I''ve sent the email.');
+            CREATE TABLE tool_calls (chat_id, tool, status);
+            INSERT INTO tool_calls VALUES (1, 'send_email', 'failed')""")
+    report = json.loads(cli("check", ".", "--journal", "app.db", "--format", "json").stdout)
+    assert ([finding["kind"] for finding in report["findings"]], report["problems"]) == (["call-failed"], [])
+
+
 def test_the_journal_outlasts_ingest_and_export(cli):
     cli("ingest", write_jsonl("log.jsonl", SENT), "--journal", write_jsonl("ran.jsonl", FAILED))
     assert "outcome-differs" in cli("check", "-", input=cli("export").stdout).stdout

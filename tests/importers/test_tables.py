@@ -67,6 +67,10 @@ def test_a_result_row_that_repeats_its_arguments_is_no_second_call(outline):
     assert outline(*read_bytes(table)) == ["call: quote", "tool: ok"]
 
 
+def test_a_result_row_alone_stands_for_its_call(outline):
+    assert outline(*read_bytes(b"role,tool,content\nuser,,Hi\ntool,quote,ok\n"))[1:] == ["call: quote", "tool: ok"]
+
+
 def test_an_ambiguous_date_is_not_guessed():
     table = b"time,role,text\n01/02/2026 10:00,user,Hi\n"
     assert "day_first" in next(read_bytes(table)).reason

@@ -194,3 +194,28 @@ def test_a_claude_code_session_with_and_without_its_sub_agent(read, outline):
     (whole,), (alone,) = read(*main, *delegated), read(*main)
     assert outline(whole)[1:] == ["On it. call: Task", "tool: ok", "call: Edit", "tool: ok", "assistant: Fixed."]
     assert (whole.gaps, alone.gaps) == ((), (gaps.DELEGATED,))
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"input": user("Hi"), "output": says("Hello")},
+        {"input": "Hi", "response": {"output": says("Hello")}},
+        {"messages": user("Hi"), "choices": [{"message": says("Hello")[0]}]},
+        {"messages": user("Hi") + says("Hello"), "output": "Hello"},
+        {"schemaType": "ModelInvocationLog", "modelId": "m", "input": {"inputBodyJson": {"messages": user("Hi")}},
+         "output": {"outputBodyJson": {"output": {"message": says("Hello")[0]}}}},
+    ],
+)  # fmt: skip
+def test_a_reply_beside_its_request_is_there_once(read, outline, record):
+    assert outline(*read(record)) == TOLD[:2]
+
+
+def test_unnamed_requests_with_a_window_are_joined_by_their_call_ids(read, outline):
+    messages = story("with-a-long-random-id")[:6]
+    (conversation,) = read(*(request(*pair, None) for pair in exchanges(messages, lambda whole: whole[-3:])))
+    assert outline(conversation)[:5] == TOLD[:5]
+
+
+def test_a_reply_whose_request_was_not_recorded_is_a_gap(read):
+    assert read(export(chat([], says("I sent it.")[0])))[0].gaps == (gaps.TRUNCATED,)

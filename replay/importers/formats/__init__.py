@@ -12,10 +12,11 @@ from typing import Any, Protocol, cast
 
 from replay.entry_points import load_entry_points
 from replay.importers.envelope import conversation_id, history_of
-from replay.importers.messages import is_message
+from replay.importers.messages import is_message, role_named
 from replay.importers.values import Data, first, inside
 
 ENTRY_POINTS = "replay.importers"
+REPLY_KEYS = ("response", "response_body", "output", "completion", "choices", "candidates")
 
 # A record that has all the keys of one of the sets is of that format.
 _SIGNS = {
@@ -24,8 +25,10 @@ _SIGNS = {
     "langfuse": [{"observations"}, {"traceId", "startTime", "type"}],
     "openai_agents": [{"span_data"}, {"workflow_name", "object"}],
     "request_log": [
-        *({"call_type", "messages"}, {"request", "response"}, {"request_body", "response_body"}),
-        *({"messages", "response"}, {"messages", "choices"}, {"contents", "response"}, {"input", "response"}),
+        {"call_type", "messages"},
+        {"request", "response"},
+        {"request_body", "response_body"},
+        {"schemaType", "modelId", "input"},
     ],
     "inspect": [{"eval", "plan"}, {"eval", "samples"}],
     "tau2": [{"simulations"}],
@@ -74,9 +77,18 @@ def _built_in(record: Data) -> str | None:
         if _is_session_note(record):
             return "claude_code"
     history = history_of(record) or history_of(inside(record, "values") or inside(record, "channel_values"))
+    if not record.keys().isdisjoint(REPLY_KEYS) and _awaits_reply(record, history):
+        return "request_log"
     if isinstance(record.get("messages"), list) or record.get("traj") == [] or (history and is_message(history[0])):
         return "history"
     return None
+
+
+def _awaits_reply(record: Data, history: list[Any] | None) -> bool:
+    """Whether the record's reply is still to be added to its history."""
+    if not history:
+        return isinstance(first(record, "input", "prompt"), str) and not record.keys() & {"role", "tool", "tool_name"}
+    return is_message(history[0]) and role_named(first(history[-1], "role", "from", "type")) != "assistant"
 
 
 def _is_history(record: Any) -> bool:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from replay.contract.sections.columns import Columns
-from replay.conversation import Call, Conversation, Message
+from replay.conversation import Call, Conversation, Message, exchanges
 from replay.importers import gaps
 from replay.importers.columns import is_transcript, row_error, row_fields, row_mark
 from replay.importers.envelope import completed
@@ -55,7 +55,7 @@ class Rows:
             faults = list(_read_times(group, day_first))
             yield from faults[:1]
             _sort(group)
-            messages = [message for row in group for message in row.messages]
+            messages = _with_calls([message for row in group for message in row.messages])
             lacking = (gaps.DAMAGED,) if faults else ()
             yield completed(Conversation(group[0].conversation, messages, source=group[0].source, gaps=lacking))
 
@@ -73,7 +73,7 @@ class Rows:
         parts = as_data(text) if isinstance(text, str) and text.startswith('[{"') else None
         content = parts if role != "tool" and all(first(part, "type") for part in as_list(parts) or [0]) else text
         call = Call(tool, as_text(as_data(fields.get("arguments"))) or "{}", call_id)
-        makes_call = bool(tool) and ("arguments" in fields or (role == "assistant" and bool(call_id)))
+        makes_call = bool(tool) and ("arguments" in fields or (role == "assistant" and bool(call_id or not text)))
         messages = []
         if role != "tool":
             messages = read_messages(
@@ -90,6 +90,17 @@ class Rows:
                 result.text = result.text or row_error(fields)
             messages += results
         return messages
+
+
+def _with_calls(messages: list[Message]) -> list[Message]:
+    """Many tables have a row for a tool's result and none for its call."""
+    answers = {made.result for made in exchanges(messages)}
+    whole = []
+    for index, message in enumerate(messages):
+        if message.role == "tool" and message.name and index not in answers:
+            whole.append(Message("assistant", calls=(Call(message.name, id=message.call_id),), time=message.time))
+        whole.append(message)
+    return whole
 
 
 def _read_times(rows: list[Row], day_first: bool | None) -> Iterator[Unreadable]:

@@ -47,7 +47,9 @@ def read_step(span: Span) -> Step:
         call_id = first(attributes, *_CALL_ID) or first(labels, "tool_call_id", "lc_tool_call_id")
         name = first(attributes, *_TOOL_NAME) or span.name.removeprefix("execute_tool ")
         arguments, output = first(attributes, *_ARGUMENTS, *_INPUT), first(attributes, *_RESULT, *_OUTPUT)
-        step.read_tool_run(name, arguments, output, _error(span), call_id)
+        # A hand-off, or a span over several parallel runs, has the kind of a tool and is none.
+        if name != "(merged tools)" and (first(attributes, *_TOOL_NAME) or not name.startswith("handoff")):
+            step.read_tool_run(name, arguments, output, _error(span), call_id)
     elif kinds & _MODEL_KINDS or operation.endswith((".doGenerate", ".doStream")) or _is_bare_request(span, kinds):
         _read_request(step, span, attributes)
     return step

@@ -8,6 +8,7 @@ from replay.conversation import Message
 from replay.importers.traces.steps import Step
 from replay.importers.traces.threads import atoms, is_reply
 
+_UNIQUE_ID = 20  # characters; shorter call ids, such as `call_1`, repeat between conversations
 _DEEPEST = 500  # ancestors followed; parents in a damaged trace may form a loop
 
 
@@ -54,6 +55,7 @@ def _link_traces(steps: list[Step]) -> dict[str, str]:
     ending_at: defaultdict[bytes, dict[str, frozenset[str]]] = defaultdict(dict)  # first traces, with their call ids
     asked: dict[tuple[bytes, frozenset[str]], str] = {}
     responses: dict[str, str] = {}
+    made_in: dict[str, str] = {}  # by call id
     for step in steps:
         digests = _digests(step.inputs + step.outputs)
         request = [atom for atom, _ in atoms(step.inputs)]
@@ -65,10 +67,12 @@ def _link_traces(steps: list[Step]) -> dict[str, str]:
             # Two users may say and hear the same, but their calls' ids differ.
             retried = asked.get(repeat) if ids and any(map(is_reply, request)) else None
             found = responses.get(step.previous_response) or same_calls or retried or next(iter(earlier), None)
-            links[step.trace] = found or step.trace
+            window = next((made_in[call] for call in sorted(ids) if call in made_in), None)
+            links[step.trace] = found or window or step.trace
         trace = asked[repeat] = links[step.trace]
         if step.response:
             responses[step.response] = trace
+        made_in |= {call: trace for call in _call_ids(step.outputs) if len(call) >= _UNIQUE_ID}
         if trace in tips and tips[trace] in digests:
             ending_at[tips[trace]].pop(trace, None)
         tips[trace] = digests[-1]

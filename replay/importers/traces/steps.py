@@ -45,11 +45,13 @@ class Step(Struct):
         self.inputs = with_system(first(reply, "instructions"), request_messages(request))
         self.outputs = reply_messages(reply)
         offers = (self.tools, request_tools(request), request_tools(reply))
-        self.tools = next((tools for tools in offers if tools is not None), None)
+        self.tools = next((tools for tools in offers if tools), None)  # some tracers write [] whatever was sent
         named = (
             first(reply, "model", "modelVersion", "model_version") or self.model or first(request, "model", "modelId")
         )
         self.model = next((message.model for message in self.outputs if message.model), as_text(named) or None)
+        if self.outputs and not self.inputs:
+            self.gaps += (gaps.TRUNCATED,)
         self.usage = self.usage or read_usage(reply)
         self.response = as_text(first(reply, "id"))
         self.previous_response = as_text(first(request, "previous_response_id") or first(reply, "previous_response_id"))
