@@ -17,6 +17,7 @@ CONVERSATION_KEYS = (
 HISTORY_KEYS = ("messages", "contents", "conversations", "input", "traj", "history", "conversation", "chat_history")
 _SYSTEM_KEYS = ("system", "instructions", "systemInstruction", "system_instruction", "system_prompt")
 _INPUT_TOKENS = ("input_tokens", "prompt_tokens", "inputTokens", "promptTokenCount", "prompt_token_count", "input")
+_CACHED_TOKENS = ("cache_read_input_tokens", "cache_creation_input_tokens")  # Anthropic counts these apart
 _OUTPUT_TOKENS = (
     *("output_tokens", "completion_tokens", "outputTokens"),
     *("candidatesTokenCount", "candidates_token_count", "output"),
@@ -70,7 +71,10 @@ def request_tools(request: Any) -> list[Tool] | None:
 def read_usage(holder: Any) -> Usage | None:
     counts = as_data(first(holder, "usage", "usage_metadata", "usageMetadata", "token_usage", "metrics"))
     taken, given = first(counts, *_INPUT_TOKENS), first(counts, *_OUTPUT_TOKENS)
-    return None if taken is None and given is None else Usage(_count(taken), _count(given))
+    if taken is None and given is None:
+        return None
+    cached = sum(_count(counts.get(key)) for key in _CACHED_TOKENS) if "prompt_tokens" not in counts else 0
+    return Usage(_count(taken) + cached, _count(given))
 
 
 def total_usage(usages: Iterable[Usage | None]) -> Usage | None:

@@ -1,9 +1,7 @@
 """Set a transcript's calls against the journal, which is the authority on what ran."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from itertools import accumulate
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,10 +10,10 @@ from replay.conversation import Call, Conversation, Exchange, Execution
 from replay.importers.times import seconds
 from replay.ledger.actions import Toolbox
 from replay.ledger.done import Deed, read_deed
+from replay.ledger.placing import Placer
 
 _NEVER_RAN = "the journal has no entry for it"
 _CANDIDATES = 50  # of the calls that are alike, those weighed for one entry
-_STAMP_SECONDS = 2  # by which two clocks, or their rounding, may differ
 
 # From the surest to the least sure. Ids may repeat within a conversation.
 _KEYS: tuple[Callable[[Call], Hashable], ...] = (
@@ -54,20 +52,15 @@ def pair_journal(deeds: list[Deed], conversation: Conversation, toolbox: Toolbox
     owners = _owners(deeds, conversation)
     pairings = [Pairing(deed, []) for deed in deeds]
     strays: dict[Hashable, Pairing] = {}
-    messages = conversation.messages
-    clock = list(accumulate((seconds(message.time) for message in messages), max)) if len(owners) < len(journal) else []
-    opening = after = next((index for index, message in enumerate(messages) if message.role == "user"), 0)
-    for number, execution in enumerate(journal if messages else []):
+    placer = Placer(conversation.messages, toolbox)
+    for number, execution in enumerate(journal if conversation.messages else []):
         if number in owners:
             pairing, shown = pairings[owners[number]], deeds[owners[number]]
-            exchange, after = Exchange(shown.call, shown.message, shown.result), shown.places[-1]
+            exchange, placer.reached = Exchange(shown.call, shown.message, shown.result), shown.places[-1]
         else:
             pairing = strays.setdefault(_KEYS[1](execution.call) or number, Pairing(None, []))
-            timed = execution.result.time and clock[-1]
-            place = _place(conversation, clock, seconds(execution.result.time)) if timed else after
-            exchange = Exchange(
-                replace(execution.call, arguments=execution.call.arguments or "{}"), max(place, opening)
-            )
+            call = replace(execution.call, arguments=execution.call.arguments or "{}")
+            exchange = Exchange(call, placer.place(execution))
         pairing.runs.append(Ran(execution, read_deed(exchange, execution.result, toolbox)))
     return pairings + list(strays.values())
 
@@ -119,10 +112,3 @@ def _owners(deeds: list[Deed], conversation: Conversation) -> dict[int, int]:
                     if not repeats:
                         candidates.remove(owners[number])
     return owners
-
-
-def _place(conversation: Conversation, clock: list[float], ran: float) -> int:
-    """The last message before the execution. One stamped at about the time of a reply counts as before it."""
-    place = bisect_right(clock, ran) - 1
-    reply = conversation.messages[place] if place > 0 else None
-    return place - 1 if reply and reply.role == "assistant" and ran - clock[place] <= _STAMP_SECONDS else place

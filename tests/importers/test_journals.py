@@ -41,7 +41,7 @@ def kinds(cli):
         ([RAN, RAN | {"call_id": None}], ["ran-twice"]),
         ([RAN | {"arguments": {"to": "bob@example.com"}}], ["arguments-differ"]),
         ([RAN, RAN | {"call_id": "c2", "tool": "cancel_order"}], ["not-in-transcript"]),
-        ([RAN | {"call_id": "c2", "tool": "cancel_order"}], ["not-in-transcript", "not-in-journal"]),
+        ([RAN | {"call_id": "c2", "tool": "cancel_order"}], ["not-in-journal", "not-in-transcript"]),
     ],
 )
 def test_each_kind_of_mismatch_and_its_near_misses(kinds, entries, expected):
@@ -61,13 +61,32 @@ def test_the_journal_decides_whether_a_claim_is_true(kinds):
     assert kinds(timed_out, RAN, rules="false-claim") == []
 
 
-@pytest.mark.parametrize(("ran", "expected"), [("12:00:05+02:00", []), ("10:05:00Z", ["no-call"])])
-def test_a_transcript_of_text_takes_its_calls_from_the_journal_by_time(kinds, ran, expected):
-    asked, told = SENT["messages"][0], SENT["messages"][-1]
-    text = log(
-        [asked | {"timestamp": "2026-03-01T10:00:00Z"}, told | {"timestamp": "2026-03-01T10:00:09Z"}], tools=None
-    )
-    assert kinds(text, RAN | {"timestamp": f"2026-03-01T{ran}"}, rules="false-claim,journal-mismatch") == expected
+def text_only(*said, timed=True):
+    messages = [(says if minute % 2 else user)(words)[0] for minute, words in enumerate(said)]
+    times = [{"timestamp": f"2026-03-01T10:0{minute}:00Z"} if timed else {} for minute in range(len(said))]
+    return log([message | time for message, time in zip(messages, times, strict=True)], tools=None)
+
+
+BOTH = "false-claim,call-after-refusal,journal-mismatch"
+
+
+@pytest.mark.parametrize(
+    ("entry", "ran", "expected"),
+    [
+        (RAN, "12:00:30+02:00", []),
+        (FAILED, "10:00:30Z", ["call-failed"]),
+        (RAN, "10:02:30Z", ["no-call", "user-refused"]),
+    ],
+)
+def test_a_transcript_of_text_takes_its_calls_from_the_journal_by_time(kinds, entry, ran, expected):
+    text = text_only("Email it to ann@example.com", "I've sent the email.", "Don't email me anything.", "Understood.")
+    assert kinds(text, entry | {"timestamp": f"2026-03-01T{ran}"}, rules=BOTH) == expected
+
+
+@pytest.mark.parametrize(("entry", "expected"), [(RAN, []), (FAILED, ["call-failed"])])
+def test_with_no_times_an_entry_goes_to_the_reply_that_claims_it(kinds, entry, expected):
+    said = "Don't email me anything.", "Understood.", "Now please send the email.", "I've sent the email."
+    assert kinds(text_only(*said, timed=False), entry, rules=BOTH) == expected
 
 
 def test_csv_and_sqlite_journals_with_mapped_columns(kinds):

@@ -76,3 +76,10 @@ def test_one_conversation_over_several_files(tmp_path, outline, name):
     for number, line in enumerate(reversed((FORMATS / name).read_text().splitlines())):
         (tmp_path / f"{number}.log").write_text(line)
     assert list(map(outline, read_logs([tmp_path]))) == list(map(outline, read_logs([FORMATS / name])))
+
+
+@pytest.mark.parametrize("slices", [[(4, 8), (0, 4), (8, 12)], [(0, 4), (0, 12), (0, 8)]])
+def test_the_runs_of_a_pydantic_ai_conversation_are_joined(read, slices):
+    history = json.loads((FORMATS / "pydantic_ai_messages.json").read_text())
+    (joined,), (whole,) = read(*(history[start:end] for start, end in slices)), read(history)
+    assert (joined.messages, joined.usage) == (whole.messages, whole.usage)

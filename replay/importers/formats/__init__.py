@@ -45,7 +45,7 @@ class Format(Protocol):
 
 
 def format_of(record: Any) -> Format | None:
-    name = _built_in(record) if isinstance(record, dict) else "history" if _is_history(record) else None
+    name = _built_in(record) if isinstance(record, dict) else _list_format(record)
     return load_format(name) if name else None
 
 
@@ -82,6 +82,12 @@ def _built_in(record: Data) -> str | None:
     if isinstance(record.get("messages"), list) or record.get("traj") == [] or (history and is_message(history[0])):
         return "history"
     return None
+
+
+def _list_format(record: Any) -> str | None:
+    if not _is_history(record):
+        return None
+    return "pydantic_ai" if "kind" in record[0] and conversation_id(record[0]) else "history"
 
 
 def _awaits_reply(record: Data, history: list[Any] | None) -> bool:
