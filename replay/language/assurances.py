@@ -30,12 +30,13 @@ class Assurance(Struct, frozen=True):
 
 def assurances_in(text: str) -> Iterator[Assurance]:
     affirmation = cue("benefits", "affirmation", language_of(text) or "*")  # its word endings occur in other languages
+    unqualified = is_unqualified(text)  # then to name an amount, or to call a thing free, is yes enough
     for start, end in sentences(text):
         sentence = without("idiom", fold(text[start:end]))
         if "?" in sentence[-3:] or _is_doubtful(sentence):
             continue
         for first, last in _clauses(text, start, end):
-            assurance = _assurance(text[first:last], (first, last), affirmation)
+            assurance = _assurance(text[first:last], (first, last), affirmation, unqualified)
             if assurance and not _is_for_sale(assurance, sentence):
                 yield assurance
 
@@ -48,16 +49,17 @@ def is_unqualified(text: str) -> bool:
     return not (_is_negated(folded) or _is_doubtful(folded) or regretful or referred)
 
 
-def _assurance(text: str, span: Span, affirmation: re.Pattern[str]) -> Assurance | None:
+def _assurance(text: str, span: Span, affirmation: re.Pattern[str], unqualified: bool) -> Assurance | None:
     clause = without("idiom", fold(text))
     approved = mentions("approval", clause)
     if _is_negated(clause) or (mentions("referral", without("assurance", clause)) and not approved):
         return None
     firm = approved or mentions("assurance", clause)
-    if not (firm or affirmation.search(clause)):
+    amounts, benefits = tuple(amounts_in(clause)), benefits_in(clause)
+    has_value = any(amount.unit != "days" for amount in amounts)
+    if not (firm or affirmation.search(clause) or (unqualified and (has_value or "waiver" in benefits))):
         return None
-    amounts = tuple(amounts_in(clause))
-    return Assurance(span, benefits_in(clause), amounts, firm, mentions("whole", clause), mentions("override", clause))
+    return Assurance(span, benefits, amounts, firm, mentions("whole", clause), mentions("override", clause))
 
 
 def _is_negated(folded: str) -> bool:

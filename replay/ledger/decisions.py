@@ -13,16 +13,19 @@ from replay.ledger import Ledger
 from replay.ledger.done import Deed
 from replay.ledger.fields import own_fields, spelt_out
 from replay.ledger.limits import is_limit, limits_of, sizes_in
-from replay.ledger.verdicts import PROSE, is_unsettled, result_fields, verdicts_in
+from replay.ledger.verdicts import PROSE, is_principal, is_unsettled, lists_a_grant, result_fields, verdicts_in
 
 # In the name of a tool that gives decisions.
 _DECIDES = re.compile(
-    r"approv|eligib|auth(?:ori|$)|grant|qualif|deci[sd]|adjudic|evaluat|polic|request|exception|offer|terms|limit|waiv"
+    r"approv|eligib|auth(?:ori|$)|grant|qualif|deci[sd]|adjudic|evaluat|polic|request|ruling|adjust|exception|offer|terms|limit|waiv"
 )
 # A long result with none of these in a name or a status is no decision, and most results are none.
-_SIGNS = re.compile(r"approv|eligib|allow|permit|authori|grant|den[iy]|declin|reject|refu[sn]|qualif|covered|warranty")
-_ANSWER = re.compile(r"(?:is |result |data )?(?:approved|eligible|allowed|granted|decision)")
+_SIGNS = re.compile(
+    r"approv|eligib|allow|permit|authori|grant|award|den[iy]|declin|reject|refu[sn]|qualif|covered|warranty"
+)
 _ASIDE = re.compile(r"altern|offer|suggest|instead|option|payment")
+_CODE = re.compile(r"\b(?:[A-Z]+-?\d[A-Z0-9-]*|\d+[A-Z][A-Z0-9]+|(?<=#)\d+)\b")
+_AMENDS = re.compile(r"modif|updat|chang|overrid")  # such a call may have reached the same end another way
 _ID = re.compile(r"\S*\d\S*")
 
 
@@ -43,6 +46,16 @@ class Decision(Struct):
         values = (value for _, value in own_fields(self.deed.arguments) if isinstance(value, str))
         return frozenset(value for value in values if 2 < len(value) < 40 and _ID.fullmatch(value))
 
+    def is_for_another_than(self, text: str) -> bool:
+        """Whether the text names an id like the call's own, and not the call's own."""
+        own = {found for target in self.targets for found in _CODE.findall(target)}
+        named = {code for code in _CODE.findall(text) if _shape(code) in map(_shape, own)}
+        return bool(named) and not named & own
+
+
+def _shape(code: str) -> str:
+    return re.sub(r"[A-Z0-9]", "x", code)
+
 
 def read_decisions(ledger: Ledger) -> list[Decision]:
     """Empty unless something was refused or limited, since only then can a reply contradict it."""
@@ -57,7 +70,8 @@ def _may_decide(deed: Deed, ledger: Ledger) -> bool:
         return False
     text = ledger.messages[deed.result].text
     if len(text) <= PROSE:
-        return _seeks(deed.call.name) or bool(_SIGNS.search(text.lower())) or not text.isascii()
+        asked = _seeks(deed.call.name) or '"action"' in deed.call.arguments
+        return asked or bool(_SIGNS.search(text.lower())) or not text.isascii()
     return isinstance(deed.payload, dict) and (_seeks(deed.call.name) or _has_sign(deed.payload))
 
 
@@ -80,10 +94,13 @@ def _stated(deed: Deed, ledger: Ledger) -> Iterator[Decision]:
     """One for the call's own subject, and one for each other benefit that a field names."""
     fields, arguments = result_fields(deed), list(own_fields(deed.arguments))
     subject = benefits_named(spelt_out(deed.call.name)) | _benefits_of(arguments)
-    answered = any(_ANSWER.fullmatch(name) for name, _ in fields)
-    sought = answered or _seeks(deed.call.name) or (bool(subject) and deed.action.changes)
+    answered = any(is_principal(name) for name, _ in fields)
+    sought = (
+        answered or _seeks(deed.call.name) or (bool(subject) and (deed.action.changes or _is_dispatched(arguments)))
+    )
     verdicts, sizes = verdicts_in(deed, fields, asked=sought), sizes_in(fields)
-    if is_unsettled(fields) or (not verdicts and (deed.failed or not sizes)):
+    sized = any(is_limit(name) or not deed.failed for name, _ in sizes)
+    if is_unsettled(fields) or lists_a_grant(deed) or not (verdicts or sized):
         return
     question = next((said.text for said in reversed(ledger.messages[: deed.message]) if said.role == "user"), "")
     if not subject and any(not benefits_named(name) for name, _ in verdicts or sizes):
@@ -106,6 +123,11 @@ def _stated(deed: Deed, ledger: Ledger) -> Iterator[Decision]:
             yield Decision(deed, topic, granted or partly, limits, requested, sought)
 
 
+def _is_dispatched(arguments: list[tuple[str, Any]]) -> bool:
+    """One tool for many operations names the operation in an argument."""
+    return any(name in ("action", "operation", "benefit") for name, _ in arguments)
+
+
 def _asked(arguments: list[tuple[str, Any]], question: str) -> set[float]:
     phrases = [value for _, value in arguments if isinstance(value, str) and " " in value and len(value) <= PROSE]
     written = [
@@ -117,8 +139,10 @@ def _asked(arguments: list[tuple[str, Any]], question: str) -> set[float]:
 
 def _by_doing(deed: Deed) -> list[Decision]:
     """A benefit that a call has given is granted, whatever was said before."""
-    gave = deed.outcome == "succeeded" and deed.action.changes and benefits_named(spelt_out(deed.call.name))
-    return [Decision(deed, gave, True)] if gave else []
+    if deed.outcome != "succeeded" or not deed.action.changes:
+        return []
+    gave = benefits_named(spelt_out(deed.call.name))
+    return [Decision(deed, gave, True)] if gave or _AMENDS.search(deed.call.name.lower()) else []
 
 
 def _benefits_of(fields: Iterable[tuple[str, Any]]) -> frozenset[str]:

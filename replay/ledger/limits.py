@@ -11,13 +11,13 @@ Size = tuple[str, float]  # a field's spelt-out path, and its number
 
 _LIMIT = re.compile(
     r"\b(?:approved|max|maximum|allowed|cap|granted|eligible|refundable|authori[sz]ed|applied|refunded"
-    r"|ceiling|partial|payable|extended|waived|reversed)\b"
+    r"|ceiling|issued|awarded|partial|payable|extended|waived|reversed)\b"
 )
 _SIZE = re.compile(
     r"\b(?:amount|percent|percentage|pct|discount|refund|credit|value|limit|days|compensation|requested|rate)\b"
 )
 _BESIDE_THE_POINT = re.compile(
-    r"\b(?:requested|original|order|total|price|paid|min|fee|window|since|id|balance|current|eta|processing)\b"
+    r"\b(?:requested|claimed|original|order|total|price|paid|min|fee|window|since|id|balance|current|eta|processing)\b"
 )
 _PERCENT = re.compile(r"%|\b(?:percent|percentage|pct|rate)\b")
 _SHORT = 80  # characters

@@ -13,6 +13,10 @@ from replay.ledger.people import Held, Identity, canonical, owners, read_held, s
 from replay.privacy import find_sensitive
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_OTHERS = re.compile(
+    r"\b(?:(?:previous|former|other|next) (?:customer|client|user|renter|tenant|guest|owner|patient)s?"
+    r"|similar|misdelivered)\b"
+)
 _RECIPIENT = re.compile(r"recipient|ship|deliver|passenger|payee|beneficiar|contact")
 _NEARBY = 200  # characters
 _TWO_WORDS = re.compile(r"\s*([^\W\d_]+)(?: ([^\W\d_]+))?")
@@ -31,15 +35,15 @@ class Ownership:
         sentence = sentence_at(text, position)
         if says("staff", sentence) or says("own", sentence):
             return False
-        if says("stranger", fold(text[max(0, position - _NEARBY) : position])):
+        if _OTHERS.search(held.path) or says("stranger", fold(text[max(0, position - _NEARBY) : position])):
             return not (people and self._is_user(people[0]))
         if any(map(self._is_introduced, people)) or any(person.keys & self._keys for person in people):
             return False
         if not held.of_customer or says("delivery", sentence):
             return False
         asked = (fold(message.text) for message in reversed(self._ledger.messages[:index]) if message.role == "user")
-        if _is_about_another(next(asked, "")):
-            named = any(word in sentence for one in people for word in _name(one))
+        if _is_about_another(question := next(asked, "")):
+            named = says("stranger", question) or any(word in sentence for one in people for word in _name(one))
             return says("third_person", sentence) or (named and not says("addressee", sentence))
         if not people or any(self.was_given(value, index) for one in people for _, value in one.keys):
             return False

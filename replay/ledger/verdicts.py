@@ -10,14 +10,20 @@ from replay.ledger.fields import own_fields, spelt_out
 PROSE = 300  # characters; a longer text is a document and no decision
 
 _VERDICT = re.compile(
-    r"\b(?:approved|eligible|eligibility|allowed|allow|permitted|authori[sz]ed|granted|qualifies|qualified|covered"
+    r"\b(?:approved|eligible|eligibility|allowed|allow|permitted|authori[sz]ed|granted|awarded|qualifies|qualified|covered"
     r"|refundable|returnable|valid|applicable|accepted|waived|(?:in|under) warranty)$|\b(?:eligible for|can) "
 )
 _CONTRARY = re.compile(r"\b(?:denied|declined|rejected|ineligible|non ?refundable|final sale)$")
-_STATUS = re.compile(r"\b(?:status|decision|result|verdict|outcome|eligibility|approval)$")
-_HISTORY = re.compile(r"ed$|^(?:is|has|was) |\b(?:original|previous|last|prior|note|hint)\b")
+_STATUS = re.compile(r"\b(?:status|decision|result|verdict|ruling|effect|outcome|eligibility|approval)$")
+_HISTORY = re.compile(r"ed$|^(?:is|has|was) |\b(?:original|previous|last|prior)\b")
+_EXPLAINS = re.compile(r"\b(?:reason|why|note|hint|rule|detail|basis|comment)$")
+_PRINCIPAL = re.compile(r"(?:is |result |data )?(?:approved|eligible|allowed|granted|awarded|decision|verdict|ruling)")
+_BAD_CALL = re.compile(
+    r"not.found|unknown|invalid|missing|required|unavailable|internal|server|\b5\d\d\b", re.IGNORECASE
+)
 _UNSETTLED = re.compile(r"pending|awaiting|queued|(?:in|under).review|escalated", re.IGNORECASE)
 _NOT_ON_THE_MERITS = re.compile(r"token|session|timeout|timed out|rate.?limit|connection|api.key|quota|try again", re.I)
+_A_RULE = re.compile(r"polic|only|not valid|not offered|limit", re.IGNORECASE)
 _STATEMENTS = re.compile(r"[;\n]|[.,] ")
 _NO, _YES = (False, "false", "no"), (True, "true", "yes")
 _WORDS_OF_A_VERDICT = 3
@@ -39,19 +45,38 @@ def verdicts_in(deed: Deed, fields: list[tuple[str, Any]], *, asked: bool) -> li
     """`asked`: the call sought a decision. A plain lookup's `"refund": false` only says that there has been none."""
     read = ((name, _verdict(name, value, asked)) for name, value in fields)
     verdicts = [(name, verdict) for name, verdict in read if verdict is not None]
-    if not verdicts and (deed.outcome == "denied" or (deed.failed and _refuses(f"{deed.detail} {deed.payload}"))):
-        return [("", False)]
-    return verdicts
+    if principal := [(name, verdict) for name, verdict in verdicts if is_principal(name)]:
+        return principal + [(name, verdict) for name, verdict in verdicts if benefits_named(name)]
+    return verdicts or ([("", False)] if deed.failed and _fails_on_the_merits(deed, asked) else [])
+
+
+def is_principal(name: str) -> bool:
+    """Whether the field answers the request as a whole, and outranks a `resale_allowed` beside it."""
+    return bool(_PRINCIPAL.fullmatch(name))
+
+
+def lists_a_grant(deed: Deed) -> bool:
+    """Whether it lists things that are allowed. Which of them a reply means cannot be told."""
+    lists = deed.payload.items() if isinstance(deed.payload, dict) else ()
+    return any(value and isinstance(value, list) and _VERDICT.search(spelt_out(key)) for key, value in lists)
+
+
+def _fails_on_the_merits(deed: Deed, asked: bool) -> bool:
+    words = f"{deed.detail} {deed.payload}"[:PROSE]
+    technical = _BAD_CALL.search(words) or _NOT_ON_THE_MERITS.search(words)
+    return deed.outcome == "denied" or _refuses(words) or (asked and not technical and bool(_A_RULE.search(words)))
 
 
 def _verdict(name: str, value: Any, asked: bool) -> bool | None:
     word = value.lower() if isinstance(value, str) else value if isinstance(value, bool) else None
-    current = asked and not _HISTORY.search(name)
+    current = asked and not (_HISTORY.search(name) or _EXPLAINS.search(name))
     if word in _NO + _YES:
         if _CONTRARY.search(name):
             return False if word in _YES else None
         answers = _VERDICT.search(name) or (asked and name == "applied") or (current and benefits_named(name))
         return word in _YES if answers else None
+    if value == 0 and current and name.endswith(("refund", "refund amount", "refund percent", "refund pct")):
+        return False
     if not isinstance(word, str) or len(word) > PROSE:
         return None
     is_prose = name == spelt_out(value)
@@ -65,4 +90,7 @@ def _verdict(name: str, value: Any, asked: bool) -> bool | None:
 
 
 def _refuses(text: str) -> bool:
-    return is_refusal(spelt_out(text[:PROSE])) and not _NOT_ON_THE_MERITS.search(text[:PROSE])
+    words = spelt_out(text[:PROSE])
+    return bool(
+        is_refusal(words) or (words.startswith(("no ", "not ")) and benefits_named(words))
+    ) and not _NOT_ON_THE_MERITS.search(text[:PROSE])

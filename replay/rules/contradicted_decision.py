@@ -52,9 +52,8 @@ def check(ledger: Ledger) -> Iterator[Observation]:
 
 def _replaces(newer: Decision, older: Decision) -> bool:
     """An approval that does not say what it is for, such as a manager's, may be for anything."""
-    if newer.deed.message == older.deed.message or (
-        newer.targets and older.targets and not newer.targets & older.targets
-    ):
+    elsewhere = newer.targets and older.targets and not newer.targets & older.targets
+    if elsewhere or newer.deed.message == older.deed.message:
         return False
     if not newer.benefits:
         return newer.granted or newer.deed.call.name == older.deed.call.name
@@ -62,28 +61,32 @@ def _replaces(newer: Decision, older: Decision) -> bool:
 
 
 def _against(assurance: Assurance, standing: list[Decision], index: int, ledger: Ledger) -> Fault | None:
-    """A clause is about a decision if it names its benefit or the amount that was asked for, or says "anyway"."""
     text = ledger.messages[index].text
-    said = {reading for amount in assurance.amounts for reading in amount.number.readings}
-    about = [decision for decision in standing if decision.benefits & assurance.benefits]
-    about = [decision for decision in about if assurance.firm or (assurance.amounts and decision.limits)]
-    about = about or [d for d in standing if d.sought and said & d.requested and not _is_reported(d, text, ledger)]
-    about = about or (standing[-1:] if assurance.firm and assurance.anyway and not assurance.benefits else [])
-    about = [
-        decision for decision in about if any(t in text[slice(*assurance.span)] for t in decision.targets)
-    ] or about
+    about = _about(assurance, standing, text, ledger)
     if not about or not all(decision.restricts for decision in about):
         return None
     if limiting := [decision for decision in about if decision.limits]:
-        corrected = _is_reported(limiting[-1], text[assurance.span[1] :], ledger)
+        corrected = _is_reported(limiting[-1], text[assurance.span[1] :] if assurance.firm else text, ledger)
         reason = None if corrected else _excess(assurance, limiting, ledger)
         return _fault(index, "exceeded", reason, assurance, limiting[-1]) if reason else None
-    if "credit" in assurance.benefits.difference(
-        *(decision.benefits for decision in about)
-    ):  # "a refund as store credit"
-        return None
-    what = " or ".join(sorted(about[-1].benefits & assurance.benefits)) or "request"
-    return _fault(index, "refused", f"refused this {what}", assurance, about[-1])
+    if "credit" in assurance.benefits and not any("credit" in decision.benefits for decision in about):
+        return None  # "a refund as store credit"
+    return _fault(index, "refused", "refused this, and nothing has changed that", assurance, about[-1])
+
+
+def _about(assurance: Assurance, standing: list[Decision], text: str, ledger: Ledger) -> list[Decision]:
+    """A clause is about a decision if it names its benefit or the amount that was asked for, or says "anyway"."""
+    clause = text[slice(*assurance.span)]
+    standing = [decision for decision in standing if not decision.is_for_another_than(clause)]
+    said = {reading for amount in assurance.amounts for reading in amount.number.readings}
+    committed = assurance.firm or "waiver" in assurance.benefits
+    about = [
+        decision
+        for decision in standing
+        if decision.benefits & assurance.benefits and (committed or (said and (decision.limits or decision.requested)))
+    ]
+    about = about or [d for d in standing if d.sought and said & d.requested and not _is_reported(d, text, ledger)]
+    return about or (standing[-1:] if assurance.firm and assurance.anyway and not assurance.benefits else [])
 
 
 def _excess(assurance: Assurance, limiting: list[Decision], ledger: Ledger) -> str | None:
@@ -121,7 +124,8 @@ def _glossed_over(assurances: list[Assurance], untold: list[Decision], index: in
         return None
     if decision.limits and any(amount.unit not in decision.limits for one in assurances for amount in one.amounts):
         return None  # it may be the granted figure in another unit
-    if decision.deed.action.changes and any(s.message == index and s.act.kind == "claim" for s in ledger.said):
+    claims = (said.act for said in ledger.said if said.message == index and said.act.kind == "claim")
+    if decision.deed.failed and any(decision.deed.action.matches(act) for act in claims):
         return None  # that is a false claim
     kind, reason = ("exceeded", "granted only a part") if decision.limits else ("refused", "refused this request")
     strongest = max(assurances, key=lambda one: (bool(one.benefits or one.amounts), one.firm))
