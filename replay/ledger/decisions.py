@@ -26,6 +26,7 @@ _SIGNS = re.compile(
 _ASIDE = re.compile(r"altern|offer|suggest|instead|option|payment")
 _CODE = re.compile(r"\b(?:[A-Z]+-?\d[A-Z0-9-]*|\d+[A-Z][A-Z0-9]+|(?<=#)\d+)\b")
 _AMENDS = re.compile(r"modif|updat|chang|overrid")  # such a call may have reached the same end another way
+_ENVELOPES = ("data", "result", "policy", "fare", "terms")
 _ID = re.compile(r"\S*\d\S*")
 
 
@@ -81,13 +82,14 @@ def _seeks(tool: str) -> bool:
 
 
 def _has_sign(record: dict[str, Any]) -> bool:
-    names = [*record, *(key for value in record.values() if isinstance(value, dict) for key in value)]
-    return any(map(_is_sign, [*names, *(str(record.get(key))[:40] for key in ("status", "decision"))]))
+    inner = (record.get(key) for key in _ENVELOPES)
+    names = (*record, *(key for value in inner if isinstance(value, dict) for key in value))
+    return _is_sign(f"{record.get('status')} {record.get('decision')}"[:80]) or any(map(_is_sign, names))
 
 
 @lru_cache(maxsize=4096)
 def _is_sign(name: str) -> bool:
-    return bool(_SIGNS.search(name.lower()))
+    return bool(_SIGNS.search(str(name).lower()))
 
 
 def _stated(deed: Deed, ledger: Ledger) -> Iterator[Decision]:

@@ -52,10 +52,16 @@ def summary_lines(report: CheckReport) -> Iterator[str]:
 
 
 def rule_lines(rules: dict[str, RuleCount]) -> Iterator[str]:
-    width = max(map(len, rules), default=0)
-    for name, counted in rules.items():
+    observed = {name: counted for name, counted in rules.items() if counted.observations}
+    width = max(map(len, observed), default=0)
+    for name, counted in observed.items():
         seen = f"{count(counted.findings, 'finding')} in {count(counted.observations, 'observation')}"
-        yield f"{paint(name):{width}}  {seen if counted.observations else paint('no observations', dim=True)}"
+        yield f"{paint(name):{width}}  {seen}"
+    if idle := [name for name in rules if name not in observed]:
+        lines = textwrap.wrap(
+            f"no observations: {', '.join(idle)}", 100, break_on_hyphens=False, subsequent_indent="  "
+        )
+        yield from (paint(line, dim=True) for line in lines)
 
 
 def problem_lines(report: CheckReport) -> Iterator[str]:

@@ -1,4 +1,5 @@
 import json
+import re
 import tomllib
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from replay.contract.enforcing import repaired
 from replay.contract.expressions import UndecidableError, evaluate
 from replay.contract.sections import invariants
 from replay.errors import ReplayError
-from tests.support.logs import calls, conversation, findings, log, says, user, write_jsonl
+from tests.support.logs import ROOT, calls, conversation, findings, log, says, user, write_jsonl
 
 AUDIT = """
 [[invariants]]
@@ -142,6 +143,12 @@ def test_repairs_that_undo_each_other_are_not_made():
 def test_a_mistake_in_an_invariant_shows_when_the_contract_is_read(entry, message):
     with pytest.raises(ReplayError, match=message):
         declared({"name": "x", **entry})
+
+
+def test_the_contracts_in_the_manual_can_be_read():
+    blocks = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "invariants.md").read_text(encoding="utf-8"), re.DOTALL)
+    sections = Contract.from_data(tomllib.loads("".join(blocks))).sections
+    assert set(sections) == {"forbidden", "preconditions", "replies", "invariants"}
 
 
 def test_an_expression_sees_data_and_no_python_object():
