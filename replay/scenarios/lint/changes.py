@@ -1,5 +1,6 @@
 """What may rightly change a value: a call, or the passing of time."""
 
+from bisect import bisect_left
 from datetime import timedelta
 
 from replay.language.folding import fold
@@ -13,6 +14,7 @@ from replay.scenarios.lint.phrases import matches, pattern
 
 _VOLATILE_LIFE = timedelta(minutes=5)
 _STEADY_LIFE = timedelta(days=1)
+_REACH = 50  # at least this many calls are examined; an earlier one is taken to have changed anything
 
 
 class _Change:
@@ -38,8 +40,11 @@ class _Change:
 
 def last_change(fact: Fact) -> int | None:
     """The message of the last call before the fact that may have changed it."""
-    earlier = (change for change in reversed(fact.scenario.ledger.book(_changes)) if change.message < fact.message)
-    return next((change.message for change in earlier if change.may_change(fact)), None)
+    changes = fact.scenario.ledger.book(_changes)
+    end = bisect_left(changes, fact.message, key=lambda change: change.message)
+    start = max(0, end // _REACH - 1) * _REACH
+    beyond = changes[start - 1].message if start else None
+    return next((change.message for change in reversed(changes[start:end]) if change.may_change(fact)), beyond)
 
 
 def time_explains(first: Fact, second: Fact) -> bool:

@@ -20,6 +20,7 @@ from replay.scenarios.lint.scenario import Scenario
 
 ReadLogs = Callable[[list[Path]], Iterable[Conversation | Unreadable]]
 
+_BESIDE_TEST_DATA = re.compile(r"^tools\.json$|prompt.*\.txt$", re.IGNORECASE)
 _CATALOGUE_NAME = re.compile(r"(?:^|[\W_])(?:catalog(?:ue)?|products|price.?list)$", re.IGNORECASE)
 
 
@@ -33,7 +34,7 @@ def read_test_data(
     for file in dict.fromkeys([*inside, *files]):
         if file.name.endswith(SUFFIX):
             yield _golden(file, contract)
-        elif file.name.endswith(LABELS_SUFFIX) or (file.name == "tools.json" and file not in named):
+        elif file.name.endswith(LABELS_SUFFIX) or (_BESIDE_TEST_DATA.search(file.name) and file not in named):
             continue
         elif _CATALOGUE_NAME.search(file.stem) or file.suffix.lower() == ".xlsx":
             catalogues.append(file)
