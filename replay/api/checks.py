@@ -1,16 +1,20 @@
 """Check logs without storing them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from replay.checking import Checker, CheckReport
+from replay.checking.sharded import Judge, Result, ShardWork, judge_pieces
 from replay.contract import Contract, load_contract
 from replay.contract.sections.columns import SECTION as COLUMNS
 from replay.contract.sections.columns import Columns
-from replay.conversation import Conversation
-from replay.importers import Unreadable, log_files, read_logs, read_tools
+from replay.conversation import Conversation, Tool
+from replay.importers import LogReader, Unreadable, find_logs, read_tools
+from replay.importers.locations import LogFile
+from replay.importers.reading import read_files
+from replay.importers.shards import pieces_of
 
 if TYPE_CHECKING:
     from replay.importers.journals import Journal
@@ -24,33 +28,49 @@ class CheckOptions:
     tools: str | Path | None = None  # schemas for the conversations that record none
     select: Sequence[str] | None = None  # default: every rule that the contract leaves on
     journal: str | Path | None = None  # default: a file among the logs that has "journal" in its name, and is one
+    jobs: int | None = 1  # processes; None is every core. The results are the same for any number
+    cluster: str | None = None  # the address of a Dask scheduler, whose workers then do the checking
 
     def loaded_contract(self) -> Contract:
         return self.contract if isinstance(self.contract, Contract) else load_contract(self.contract)
+
+    def loaded_tools(self) -> list[Tool] | None:
+        return read_tools(Path(self.tools)) if self.tools else None
 
     def checker(self) -> Checker:
         return Checker(self.loaded_contract(), self.select)
 
 
 def read(paths: Paths, options: CheckOptions | None = None) -> Iterator[Conversation | Unreadable]:
-    """The conversations in files, folders and `-` (standard input), and the records that could not be read."""
+    """The conversations in files, folders, URLs and `-` (standard input), and the records that could not be read."""
     options = options or CheckOptions()
-    columns = options.loaded_contract()[COLUMNS]
-    tools = read_tools(Path(options.tools)) if options.tools else None
-    files, journal = _logs_and_journal(list(map(Path, paths)), options, columns)
-    yield from journal.unreadable if journal else ()
-    for record in read_logs(files, columns):
-        if isinstance(record, Conversation):
-            if journal:
-                journal.attach(record)
-            if record.tools is None:
-                record.tools = tools
+    columns, tools = options.loaded_contract()[COLUMNS], options.loaded_tools()
+    for record in _records(*_logs_and_journal(paths, options, columns), columns):
+        if isinstance(record, Conversation) and record.tools is None:
+            record.tools = tools
         yield record
-    yield from journal.left_over() if journal else ()
 
 
-def check(paths: Paths, options: CheckOptions | None = None) -> CheckReport:
-    return check_conversations(read(paths, options), options)
+def check(paths: Paths, options: CheckOptions | None = None, into: CheckReport | None = None) -> CheckReport:
+    """With `into=SpooledReport()`, the findings do not pile up in memory."""
+    report = into or CheckReport()
+    for result in judge_logs(paths, options or CheckOptions(), Checker.check):
+        report.add(result)
+    return report
+
+
+def judge_logs(paths: Paths, options: CheckOptions, judge: Judge[Result]) -> Iterator[Result | Unreadable]:
+    """`judge(checker, conversation)` for each conversation, worked out wherever the options say."""
+    contract = options.loaded_contract()
+    if options.cluster:  # its workers have a working directory of their own
+        contract = replace(contract, folder=contract.folder.resolve())
+    work = ShardWork(judge, contract, options.select, options.loaded_tools())
+    columns = contract[COLUMNS]
+    files, journal = _logs_and_journal(paths, options, columns)
+    reader = LogReader(columns)
+    # A journal gives each entry to one conversation, so it must see them all, in order.
+    pieces = _records(files, journal, columns) if journal else pieces_of(files, reader)
+    return judge_pieces(pieces, reader, work, options.jobs, options.cluster)
 
 
 def check_conversations(
@@ -63,20 +83,29 @@ def check_conversations(
     return report
 
 
-def _logs_and_journal(
-    paths: list[Path], options: CheckOptions, columns: Columns
-) -> tuple[list[Path], "Journal | None"]:
+def _records(files: list[LogFile], journal: "Journal | None", columns: Columns) -> Iterator[Conversation | Unreadable]:
+    yield from journal.unreadable if journal else ()
+    for record in read_files(files, columns):
+        if journal and isinstance(record, Conversation):
+            journal.attach(record)
+        yield record
+    yield from journal.left_over() if journal else ()
+
+
+def _logs_and_journal(paths: Paths, options: CheckOptions, columns: Columns) -> tuple[list[LogFile], "Journal | None"]:
     """A journal or a tool list that lies in a folder of logs is no log."""
-    files = log_files(paths)
+    paths = list(paths)
+    files = find_logs(paths)
     if options.tools:
-        files = [file for file in files if file in paths or file.resolve() != Path(options.tools).resolve()]
+        named, tools = set(map(Path, paths)), Path(options.tools).resolve()
+        files = [file for file in files if file in named or file.resolve() != tools]
     found = [file for file in files if "journal" in file.name.lower()] if len(files) > 1 else []
     if not found and not options.journal:
         return files, None
     from replay.importers.journals import Journal, holds_a_journal, holds_messages
 
     found = [file for file in found if holds_a_journal(file, columns)]
-    given = [Path(options.journal)] if options.journal else []
+    given: list[LogFile] = [Path(options.journal)] if options.journal else []
     journals = {file.resolve() for file in found + given}
     logs = [file for file in files if file.resolve() not in journals or holds_messages(file, columns)]
     return logs, Journal(given or found, columns, complete=bool(given)) if journals else None

@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from replay.api.checks import CheckOptions, Paths, read
-from replay.checking import CheckReport
+from replay.api.checks import CheckOptions, Paths, judge_logs
+from replay.checking import Checked, Checker, CheckReport
 from replay.conversation import Conversation
 from replay.importers import Unreadable, openai_chat
 from replay.store import Store
@@ -51,29 +51,18 @@ class Ingested(Struct):
         return self.report.as_json() | {"stored": dict.fromkeys(("added", "updated", "unchanged"), 0) | self.changes}
 
 
-def ingest(store: Store, paths: Paths, options: CheckOptions | None = None) -> Ingested:
-    return ingest_conversations(store, read(paths, options), options)
+def ingest(
+    store: Store, paths: Paths, options: CheckOptions | None = None, into: CheckReport | None = None
+) -> Ingested:
+    return _save(store, judge_logs(paths, options or CheckOptions(), _judged), into or CheckReport())
 
 
 def ingest_conversations(
     store: Store, records: Iterable[Conversation | Unreadable], options: CheckOptions | None = None
 ) -> Ingested:
     checker = (options or CheckOptions()).checker()
-    ingested = Ingested(CheckReport(), [], Counter())
-    remaining = iter(records)
-    while batch := list(islice(remaining, _BATCH)):
-        judged = [(record, checker.check(record)) for record in batch if isinstance(record, Conversation)]
-        with store.writing():
-            for record in batch:
-                if isinstance(record, Unreadable):
-                    save_unreadable(store, record)
-                    ingested.report.add(record)
-            for conversation, checked in judged:
-                key, change = save_conversation(store, conversation, checked)
-                ingested.report.add(checked)
-                ingested.keys.append(key)
-                ingested.changes[change] += 1
-    return ingested
+    judged = (record if isinstance(record, Unreadable) else _judged(checker, record) for record in records)
+    return _save(store, judged, CheckReport())
 
 
 def export(store: Store) -> Iterator[dict[str, Any]]:
@@ -85,3 +74,23 @@ def list_unreadable(store: Store, limit: int = -1) -> list[dict[str, str]]:
     """The records that could not be read, the last ingested first, each with its source, reason and text."""
     rows = store.db.execute("SELECT source, reason, raw FROM unreadable ORDER BY rowid DESC LIMIT ?", [limit])
     return [{"source": source, "reason": reason, "raw": raw.decode(errors="replace")} for source, reason, raw in rows]
+
+
+def _judged(checker: Checker, conversation: Conversation) -> tuple[Conversation, Checked]:
+    return conversation, checker.check(conversation)
+
+
+def _save(store: Store, results: Iterator[tuple[Conversation, Checked] | Unreadable], report: CheckReport) -> Ingested:
+    ingested = Ingested(report, [], Counter())
+    while batch := list(islice(results, _BATCH)):
+        with store.writing():
+            for result in batch:
+                if isinstance(result, Unreadable):
+                    save_unreadable(store, result)
+                    report.add(result)
+                    continue
+                key, change = save_conversation(store, *result)
+                report.add(result[1])
+                ingested.keys.append(key)
+                ingested.changes[change] += 1
+    return ingested

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from replay.collector import collect_rarely
 from replay.discovery import module_names
 from replay.errors import ReplayError
 from replay.text import one_line, printable
@@ -24,6 +25,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         """No failure may exit 1, which means that a fault was found."""
+        collect_rarely()
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit):

@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from replay.store import DEFAULT_STORE
+
+if TYPE_CHECKING:
+    from replay.api.checks import CheckOptions
 
 Command = Callable[..., Any]
 
@@ -39,5 +42,21 @@ def check_options(command: Command) -> Command:
 
         rules = select.replace(",", " ").split() if select else None
         return command(options=CheckOptions(contract=contract, tools=tools, journal=journal, select=rules), **others)
+
+    return with_options
+
+
+def spread_options(command: Command) -> Command:
+    """Goes under `check_options`, and adds to its `options` where the work is done."""
+
+    @click.option("--jobs", "-j", type=click.IntRange(1), metavar="N", help="Processes.  [default: one for each core]")
+    @click.option("--cluster", metavar="ADDRESS", help="Check on the workers of this Dask scheduler.")
+    @wraps(command)
+    def with_options(*, options: "CheckOptions", jobs: int | None, cluster: str | None, **others: Any) -> Any:
+        from dataclasses import replace
+
+        if jobs and cluster:
+            raise click.UsageError("give either --jobs or --cluster")
+        return command(options=replace(options, jobs=jobs, cluster=cluster), **others)
 
     return with_options

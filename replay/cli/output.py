@@ -3,22 +3,34 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, NoReturn
 
 import click
 
 from replay.findings import EXIT_STATUS, Verdict
 
+_LINES_AT_ONCE = 1000
+
 
 def print_lines(lines: Iterable[str], *, err: bool = False) -> None:
-    if text := "\n".join(lines):
-        click.echo(text, err=err)
+    remaining = iter(lines)
+    while batch := list(islice(remaining, _LINES_AT_ONCE)):
+        click.echo("\n".join(batch), err=err)
 
 
 def print_json(data: Any, *, indent: int = 2) -> None:
     from replay.reports.json_text import to_json
 
     click.echo(to_json(data, indent=indent).encode())
+
+
+def print_json_report(report: dict[str, Any]) -> None:
+    """Prints what `print_json` would, and never holds the whole of a spooled list."""
+    from replay.reports.json_stream import json_chunks
+
+    for chunk in json_chunks(report):
+        click.echo(chunk.encode(), nl=False)
 
 
 def finish(verdict: Verdict) -> NoReturn:

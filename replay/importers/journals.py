@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
 
 from replay.contract.sections.columns import Columns, TableColumns
 from replay.conversation import Call, Conversation, Execution, Message
 from replay.errors import ReplayError
 from replay.importers.columns import flattened, is_journal, is_transcript, row_error, row_fields, row_mark
+from replay.importers.locations import LogFile
 from replay.importers.parts import result_text
 from replay.importers.records import Record, Unreadable
 from replay.importers.tables import read_rows
@@ -20,7 +20,7 @@ _EXPECTED = "expected a tool journal with a column for the tool; [columns.journa
 
 
 class Journal:
-    def __init__(self, paths: Iterable[Path], columns: Columns, *, complete: bool = True) -> None:
+    def __init__(self, paths: Iterable[LogFile], columns: Columns, *, complete: bool = True) -> None:
         """Unless it is `complete`, a journal says nothing of the conversations that it does not mention."""
         self._paths, self._complete = list(paths), complete
         self._named: defaultdict[str, list[Execution]] = defaultdict(list)
@@ -53,7 +53,7 @@ class Journal:
             reason = f"{entry.call.name} fits no call in the logs, and its entry names no conversation"
             yield Unreadable(entry.source, f"{reason} ({len(self._unnamed):,} such in all)")
 
-    def _read(self, path: Path, columns: Columns) -> None:
+    def _read(self, path: LogFile, columns: Columns) -> None:
         rows = []
         for row in _rows(path, columns.journal):
             if isinstance(row, Unreadable):
@@ -108,7 +108,7 @@ class Journal:
         return [min(distances)[1]] if distances else []
 
 
-def holds_a_journal(path: Path, columns: Columns) -> bool:
+def holds_a_journal(path: LogFile, columns: Columns) -> bool:
     try:
         row = next((row for row in _rows(path, columns.journal) if isinstance(row, Record)), None)
     except ReplayError:
@@ -116,7 +116,7 @@ def holds_a_journal(path: Path, columns: Columns) -> bool:
     return row is not None and is_journal(flattened(row.value), columns.journal)
 
 
-def holds_messages(path: Path, columns: Columns) -> bool:
+def holds_messages(path: LogFile, columns: Columns) -> bool:
     """One SQLite file may hold both a transcript and its journal."""
     is_header = partial(is_transcript, columns=columns.transcript)
     try:
@@ -133,7 +133,7 @@ def _may_be(entry: Execution | None, call: Call) -> bool:
     return entry.call.signature() == call.signature() if entry.call.arguments else entry.call.name == call.name
 
 
-def _rows(path: Path, columns: TableColumns) -> Iterator[Record | Unreadable]:
+def _rows(path: LogFile, columns: TableColumns) -> Iterator[Record | Unreadable]:
     return read_rows(path, partial(is_journal, columns=columns), columns.table)
 
 

@@ -12,7 +12,8 @@ from replay.contract.sections.columns import Columns
 from replay.conversation import Conversation
 from replay.importers import gaps
 from replay.importers.formats import Format, added_format_of, begins_history, format_of, wrapped_records
-from replay.importers.records import Record, Unreadable, file_of, json_records
+from replay.importers.locations import LogFile, find_logs
+from replay.importers.records import Line, Record, Unreadable, file_of, json_parts
 from replay.importers.streams import RefusedError, open_log, read_whole
 from replay.importers.values import MISSHAPEN, as_text
 
@@ -20,17 +21,20 @@ if TYPE_CHECKING:
     from replay.importers.formats.rows import Rows
 
 Read = Conversation | Unreadable
+Part = Line | Record | Unreadable
 Assemble = Callable[[list[Any]], Iterable[Read]]
 
 _EXPECTED = "expected conversations or traces as JSON, JSONL or OTLP, or CSV or SQLite with role and text columns"
-_NOT_LOGS = {".md", ".rst", ".toml", ".yaml", ".yml", ".py", ".pyc", ".sh", ".html", ".png", ".jpg", ".svg", ".pdf"}
-_NOT_LOGS |= {".db-wal", ".db-shm", ".sqlite-wal", ".sqlite-shm", ".lock"}
 
 
 def read_logs(paths: Iterable[str | Path], columns: Columns | None = None) -> Iterator[Read]:
-    """Read files, folders and `-` (standard input). A bad record is yielded, and the rest is still read."""
+    """Read files, folders, URLs and `-` (standard input). A bad record is yielded, and the rest is still read."""
+    return read_files(find_logs(paths), columns)
+
+
+def read_files(files: Iterable[LogFile], columns: Columns | None = None) -> Iterator[Read]:
     reader = LogReader(columns)
-    for file in log_files(paths):
+    for file in files:
         yield from reader.read_file(file)
     yield from reader.assemble()
 
@@ -41,51 +45,43 @@ def read_bytes(log: bytes, name: str = "<bytes>", columns: Columns | None = None
     yield from reader.assemble()
 
 
-def log_files(paths: Iterable[str | Path]) -> list[Path]:
-    """Each file once. In a folder, all are logs but hidden files, documents, pictures and code."""
-    files: list[Path] = []
-    for path in map(Path, paths):
-        found = sorted(file for file in path.rglob("*") if _may_be_log(file, path)) if path.is_dir() else []
-        files += found or [path]
-    return list(dict.fromkeys(files))
-
-
 class LogReader:
     def __init__(self, columns: Columns | None = None) -> None:
         self._columns = columns or Columns()
         self._damaged: set[str] = set()
         self.fragments: defaultdict[Assemble, list[Any]] = defaultdict(list)
 
-    def read_file(self, path: Path) -> Iterator[Read]:
-        if str(path) == "-":
-            yield from self.read_stream(sys.stdin.buffer, "<stdin>")
+    def read_file(self, file: LogFile) -> Iterator[Read]:
+        for part in self.parts_of(file):
+            yield from self.read_record(part)
+
+    def read_stream(self, stream: IO[bytes], name: str, path: "LogFile | None" = None) -> Iterator[Read]:
+        for part in self._parts(stream, name, path):
+            yield from self.read_record(part)
+
+    def parts_of(self, file: LogFile) -> Iterator[Part]:
+        if str(file) == "-":
+            yield from self._parts(sys.stdin.buffer, "<stdin>", None)
             return
         try:
-            with path.open("rb") as stream:
-                yield from self.read_stream(stream, str(path), path)
+            with file.open("rb") as stream:
+                yield from self._parts(stream, str(file), file)
         except IsADirectoryError:
-            yield Unreadable(str(path), "the folder holds no log files")
+            yield Unreadable(str(file), "the folder holds no log files")
         except OSError as error:
-            yield Unreadable(str(path), error.strerror or str(error))
+            yield Unreadable(str(file), error.strerror or str(error))
 
-    def read_stream(self, stream: IO[bytes], name: str, path: Path | None = None) -> Iterator[Read]:
+    def read_record(self, part: Part) -> Iterator[Read]:
         """Yields the whole conversations, and keeps the fragments."""
-        empty = True
-        try:
-            for record in self._records(stream, name, path):
-                empty = False
-                yield from self.read_record(record)
-            if empty:
-                raise RefusedError(f"the file holds no records; {_EXPECTED}")
-        except RefusedError as error:
-            self._damaged.add(name)
-            yield Unreadable(name, str(error))
+        for record in part.records(begins_history) if isinstance(part, Line) else [part]:
+            for read in self._interpret(record) if isinstance(record, Record) else [record]:
+                if isinstance(read, Unreadable):
+                    self.note_damage(read.source)
+                yield read
 
-    def read_record(self, record: Record | Unreadable) -> Iterator[Read]:
-        for read in [record] if isinstance(record, Unreadable) else self._interpret(record):
-            if isinstance(read, Unreadable):
-                self._damaged.add(file_of(read.source))
-            yield read
+    def note_damage(self, source: str) -> None:
+        """A record there could not be read, so the conversations assembled from that file may lack a part."""
+        self._damaged.add(file_of(source))
 
     def assemble(self) -> Iterator[Read]:
         """The conversations of the fragments kept so far."""
@@ -109,10 +105,21 @@ class LogReader:
 
         return Rows(self._columns)
 
-    def _records(self, file: IO[bytes], name: str, path: Path | None) -> Iterator[Record | Unreadable]:
+    def _parts(self, stream: IO[bytes], name: str, path: "LogFile | None") -> Iterator[Part]:
+        empty = True
+        try:
+            for part in self._cut(stream, name, path):
+                empty = False
+                yield part
+            if empty:
+                raise RefusedError(f"the file holds no records; {_EXPECTED}")
+        except RefusedError as error:
+            yield Unreadable(name, str(error))
+
+    def _cut(self, file: IO[bytes], name: str, path: "LogFile | None") -> Iterator[Part]:
         kind, stream = open_log(file)
         if kind == "json":
-            yield from json_records(stream, name, begins_history)
+            yield from json_parts(stream, name, begins_history)
         elif kind == "protobuf":
             from replay.importers.traces.spans import decode_protobuf
 
@@ -126,7 +133,7 @@ class LogReader:
         elif kind != "empty":
             raise RefusedError(f"the file is binary; {_EXPECTED}")
 
-    def _table(self, stream: IO[bytes], name: str, database: Path | None) -> Iterator[Record | Unreadable]:
+    def _table(self, stream: IO[bytes], name: str, database: "LogFile | None") -> Iterator[Record | Unreadable]:
         from replay.importers.columns import is_transcript
         from replay.importers.tables import csv_rows, sqlite_rows
 
@@ -171,8 +178,3 @@ class LogReader:
             return "this is an entry of a tool journal; give the file with --journal"
         found = f"an object with the keys {', '.join(list(value)[:8])}" if isinstance(value, dict) else "a bare value"
         return f"no known format: {found}; {_EXPECTED}"
-
-
-def _may_be_log(file: Path, folder: Path) -> bool:
-    hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
-    return not hidden and file.suffix.lower() not in _NOT_LOGS and file.is_file()

@@ -28,6 +28,17 @@ class Record(Struct):
     raw: bytes = b""
 
 
+class Line(Struct):
+    """A line of JSONL, not yet decoded."""
+
+    file: str
+    number: int
+    raw: bytes
+
+    def records(self, is_whole: IsWhole) -> "Iterator[Record | Unreadable]":
+        return line_records([(self.number, self.raw)], self.file, is_whole)
+
+
 class Unreadable(Struct, frozen=True):
     source: str  # file:line
     reason: str
@@ -35,10 +46,15 @@ class Unreadable(Struct, frozen=True):
 
 
 def json_records(stream: IO[bytes], name: str, is_whole: IsWhole) -> Iterator[Record | Unreadable]:
+    for part in json_parts(stream, name, is_whole):
+        yield from part.records(is_whole) if isinstance(part, Line) else [part]
+
+
+def json_parts(stream: IO[bytes], name: str, is_whole: IsWhole) -> Iterator[Line | Record | Unreadable]:
     lines = _numbered_lines(stream, name)
     head = list(islice(lines, _LOOKED_AT))
     if _is_jsonl([line for _, line in head]):
-        yield from line_records(chain(head, lines), name, is_whole)
+        yield from (Line(name, number, line) for number, line in chain(head, lines))
     elif head:
         gaps = [number - before - 1 for (number, _), (before, _) in zip(head, [(0, b""), *head], strict=False)]
         start = b"".join(b"\n" * gap + line for gap, (_, line) in zip(gaps, head, strict=True))
@@ -75,7 +91,8 @@ def decode(raw: bytes) -> Any:
 
 
 def file_of(source: str) -> str:
-    return source.rpartition(":")[0] or source
+    file, _, line = source.rpartition(":")
+    return file if file and line.isdecimal() else source
 
 
 def _numbered_lines(stream: IO[bytes], name: str) -> Iterator[tuple[int, bytes]]:

@@ -2,14 +2,17 @@
 
 import csv
 import io
+import shutil
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from replay.errors import ReplayError
+from replay.importers.locations import LogFile
 from replay.importers.records import Record, Unreadable, json_records
 from replay.importers.streams import RECORD_BYTES, RefusedError, open_log, read_whole
 
@@ -19,7 +22,9 @@ _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 30
 
 
-def read_rows(path: Path, is_header: IsHeader | None = None, table: str | None = None) -> Iterator[Record | Unreadable]:
+def read_rows(
+    path: LogFile, is_header: IsHeader | None = None, table: str | None = None
+) -> Iterator[Record | Unreadable]:
     """Each row as a dict by column name, with its `file:line`. A file that is no table raises ReplayError.
 
     `is_header` picks out the header line of a CSV file (default: the first of the widest) and the tables of a SQLite
@@ -67,10 +72,10 @@ def csv_rows(stream: IO[bytes], name: str, is_header: IsHeader | None = None) ->
             yield Record({column: cell for column, cell in zip(header, cells, strict=False) if column}, source)
 
 
-def sqlite_rows(path: Path, is_header: IsHeader | None = None, table: str | None = None) -> Iterator[Record]:
+def sqlite_rows(path: LogFile, is_header: IsHeader | None = None, table: str | None = None) -> Iterator[Record]:
     """A row's source is `file#table:number`."""
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+        with _on_disk(path) as file, closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as connection:
             connection.text_factory = _cell
             listed = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'"
             names = [table] if table else [name for (name,) in connection.execute(listed)]
@@ -89,6 +94,17 @@ def sqlite_rows(path: Path, is_header: IsHeader | None = None, table: str | None
         raise RefusedError(f"SQLite cannot read it: {error}") from error
     if not found:
         raise RefusedError(f"none of its tables ({', '.join(names)}) has the columns needed")
+
+
+@contextmanager
+def _on_disk(path: LogFile) -> Iterator[Path]:
+    if isinstance(path, Path):
+        yield path.resolve()
+        return
+    with TemporaryDirectory() as folder:
+        with path.open("rb") as remote, (copy := Path(folder, "copy.db")).open("wb") as local:
+            shutil.copyfileobj(remote, local)
+        yield copy
 
 
 def _json_rows(stream: IO[bytes], name: str, is_header: IsHeader | None) -> Iterator[Record | Unreadable]:

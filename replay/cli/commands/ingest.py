@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from replay.cli.options import check_options, db_option, format_option
-from replay.cli.output import finish, print_json, print_lines
+from replay.cli.options import check_options, db_option, format_option, spread_options
+from replay.cli.output import finish, print_json_report, print_lines
 from replay.reports.ci import CI_FORMATS, render
 
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 @click.command("ingest")
 @click.argument("paths", nargs=-1, required=True)
 @check_options
+@spread_options
 @db_option
 @format_option(*CI_FORMATS)
 def command(paths: tuple[str, ...], options: "CheckOptions", db: Path, output: str) -> None:
@@ -22,13 +23,14 @@ def command(paths: tuple[str, ...], options: "CheckOptions", db: Path, output: s
     Exits 0 if every record was read, whatever was found.
     """
     from replay.api.storing import Store, ingest
+    from replay.checking.spool import SpooledReport
     from replay.reports.check_text import problem_lines, summary_lines
 
     with Store(db) as store:
-        ingested = ingest(store, paths, options)
+        ingested = ingest(store, paths, options, SpooledReport())
     print_lines(problem_lines(ingested.report), err=True)
     if output == "json":
-        print_json(ingested.as_json())
+        print_json_report(ingested.as_json())
     elif output in CI_FORMATS:
         from replay.reports.ci.suites import check_suite
 

@@ -1,0 +1,93 @@
+"""Logs in object storage and on the web, through fsspec, which finds the credentials as each storage's tools do."""
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import PurePath, PurePosixPath
+from typing import IO, Any, Self
+
+import fsspec
+
+from replay.errors import ReplayError
+
+_WEB = ("http://", "https://")
+# A password or a signed query must not reach findings and the store.
+_SECRET_PARTS = re.compile(r"(?<=://)[^/@\s]*:[^/\s]*@|(?<=\S)\?[^\s'\"]*=[^\s'\"]*")
+
+
+@dataclass(frozen=True)
+class RemoteFile:
+    """As much of a `Path` as reading a log takes."""
+
+    storage: Any = field(compare=False)
+    path: str
+    url: str
+
+    def __str__(self) -> str:
+        return _without_secrets(self.url)
+
+    @property
+    def name(self) -> str:
+        return str(self).rpartition("/")[2]
+
+    def resolve(self) -> Self:
+        return self
+
+    @contextmanager
+    def open(self, mode: str) -> Iterator[IO[bytes]]:
+        streaming = {"block_size": 0} if self.url.startswith(_WEB) else {}  # not every server takes ranges
+        with _as_os_error():
+            file = self.storage.open(self.path, mode, **streaming)
+        with file:
+            yield io.BufferedReader(_Download(file))
+
+
+def remote_files(url: str, may_be_log: Callable[[PurePath], bool]) -> list[RemoteFile]:
+    """A URL that names nothing is returned as it is, and then fails to open."""
+    try:
+        with _as_os_error():
+            storage, root = fsspec.core.url_to_fs(url)
+            found = [] if url.startswith(_WEB) else _listed(storage, root, may_be_log)
+    except OSError as error:
+        raise ReplayError(f"{_without_secrets(url)}: {error}") from error
+    files = [RemoteFile(storage, path, storage.unstrip_protocol(path)) for path in sorted(found, key=PurePosixPath)]
+    return files or [RemoteFile(storage, root, url)]
+
+
+def _listed(storage: Any, root: str, may_be_log: Callable[[PurePath], bool]) -> list[str]:
+    paths: list[str] = []
+    for place in storage.glob(root) if fsspec.core.has_magic(root) else [root]:
+        inside = storage.find(place)  # a file is found in itself
+        paths += (path for path in inside if may_be_log(PurePosixPath(path.removeprefix(place).lstrip("/"))))
+    return paths
+
+
+class _Download(io.RawIOBase):
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with _as_os_error():
+            chunk = self._file.read(len(buffer))
+        buffer[: len(chunk)] = chunk
+        return len(chunk)
+
+
+@contextmanager
+def _as_os_error() -> Iterator[None]:
+    """Each storage's library has errors of its own."""
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise OSError("not found, or not reachable") from error
+    except Exception as error:
+        raise OSError(_without_secrets(str(error)) or type(error).__name__) from error
+
+
+def _without_secrets(text: str) -> str:
+    return _SECRET_PARTS.sub("", text)

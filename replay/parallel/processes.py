@@ -1,0 +1,53 @@
+"""Workers on this machine."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from replay.errors import ReplayError
+from replay.parallel.task import perform
+
+
+@dataclass
+class Processes:
+    executor: ProcessPoolExecutor
+    processes: int
+
+    def count(self) -> int:
+        return self.processes
+
+    def submit(self, work: bytes, item: bytes) -> Future[bytes]:
+        return self.executor.submit(perform, work, item)
+
+
+@contextmanager
+def local_workers(processes: int) -> Iterator[Processes]:
+    # A fork has the rules loaded already, but is safe only on Linux and with no other thread.
+    forks = sys.platform == "linux" and threading.active_count() == 1
+    executor = ProcessPoolExecutor(processes, multiprocessing.get_context("fork" if forks else "spawn"), _prepare)
+    try:
+        yield Processes(executor, processes)
+    except BrokenProcessPool as error:
+        raise ReplayError("a worker process was killed, perhaps for lack of memory; try fewer --jobs") from error
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+def _prepare() -> None:
+    gc.freeze()  # so that inherited pages stay shared
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports an interruption
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,66 @@
+import gzip
+import sqlite3
+from contextlib import closing
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+
+import fsspec
+import pytest
+
+from replay.api.checks import CheckOptions, check
+from replay.importers import read_logs
+from tests.support.logs import SAMPLE
+
+
+@pytest.fixture
+def bucket():
+    storage = fsspec.filesystem("memory")
+    storage.pipe("/logs/2026/a.jsonl.gz", gzip.compress(SAMPLE.read_bytes()))
+    storage.pipe("/logs/README.md", b"no log")
+    yield storage
+    storage.rm("/logs", recursive=True)
+
+
+@pytest.fixture
+def site(tmp_path):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield f"127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.mark.parametrize("place", ["logs", "logs/", "logs/*/*.gz", "logs/20*", "logs/2026/a.jsonl.gz"])
+def test_a_url_names_a_file_a_folder_or_a_pattern(bucket, place):
+    read = list(read_logs([f"memory:///{place}"]))
+    assert [c.messages for c in read] == [c.messages for c in read_logs([SAMPLE])]
+    assert read[1].source == "memory:///logs/2026/a.jsonl.gz:2"
+
+
+def test_a_journal_in_a_remote_folder_is_found(bucket):
+    bucket.pipe("/logs/journal.jsonl", SAMPLE.with_name("journal.jsonl").read_bytes())
+    there, here = (check([at], CheckOptions(select=["journal-mismatch"])) for at in ("memory://logs", SAMPLE.parent))
+    assert [finding.id for finding in there.findings] == [finding.id for finding in here.findings] != []
+
+
+def test_a_remote_database_is_read(bucket):
+    with closing(sqlite3.connect("chat.db")) as database:
+        database.executescript("CREATE TABLE chat (role, text); INSERT INTO chat VALUES ('user', 'Hello')")
+    bucket.pipe("/logs/chat.db", Path("chat.db").read_bytes())
+    assert [c.messages[0].text for c in read_logs(["memory://logs/chat.db"])] == ["Hello"]
+
+
+def test_a_signed_address_keeps_its_secret(site):
+    Path("a.jsonl").write_bytes(SAMPLE.read_bytes())
+    assert next(read_logs([f"http://{site}/a.jsonl?signature=s3cret"])).source == f"http://{site}/a.jsonl:1"
+    (missing,) = read_logs([f"http://ana:s3cret@{site}/b.jsonl?signature=s3cret"])
+    assert missing.source == f"http://{site}/b.jsonl"
+    assert "s3cret" not in missing.reason
+
+
+@pytest.mark.parametrize(("url", "cause"), [("memory://nothing", "not found"), ("nowhere://logs", "nowhere")])
+def test_a_url_that_cannot_be_read_is_inconclusive(cli, url, cause):
+    result = cli("check", url)
+    assert result.exit_code == 2
+    assert cause in result.stderr
