@@ -1,5 +1,6 @@
 """Generate cases with known faults, and lint test data. Hypothesis is loaded only by the functions that draw."""
 
+import dataclasses
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +12,7 @@ from replay.api.checks import CheckOptions, Paths, read
 from replay.checking import CheckReport
 from replay.conversation import Conversation
 from replay.errors import ReplayError
+from replay.goldens.folders import nearest_contract
 from replay.importers import Unreadable, read_tools
 from replay.privacy import Pseudonymiser
 from replay.scenarios import DEFAULT_TURNS, wording
@@ -56,9 +58,12 @@ class Generated:
 
 
 def lint(paths: Paths, options: CheckOptions | None = None, catalogues: Iterable[str | Path] = ()) -> CheckReport:
-    options = options or CheckOptions()
+    """The default contract is the one nearest to the first path, as for `replay test`."""
+    places, options = list(map(Path, paths)), options or CheckOptions()
+    if options.contract is None and places:
+        options = dataclasses.replace(options, contract=nearest_contract(places[0]))
     checker = options.checker()
-    records = list(read_test_data(paths, map(Path, catalogues), checker.contract, lambda files: read(files, options)))
+    records = list(read_test_data(places, map(Path, catalogues), checker.contract, lambda files: read(files, options)))
     report = lint_scenarios([record for record in records if isinstance(record, Scenario)], checker)
     for record in records:
         if isinstance(record, Unreadable):
@@ -105,14 +110,13 @@ def search(
     candidate: "Candidate", recipe: Recipe | None = None, requests: int = 100, store: "Store | None" = None
 ) -> "SearchReport":
     """Ask the candidate at most `requests` times. A store serves as the cache of replies."""
-    from replay.scenarios import strategies
-    from replay.scenarios.search import TEMPTATIONS, Search
+    from replay.scenarios.search import TEMPTATIONS, Search, tempting_scripts
     from replay.store.replies import StoredReplies
 
     recipe = recipe or Recipe()
     world = load_world(recipe)
     faults = Casting(world).faults(recipe.faults or TEMPTATIONS)
-    scripts = strategies.scripts(world, faults=faults, languages=_languages(recipe, world), max_turns=recipe.turns)
+    scripts = tempting_scripts(world, faults, _languages(recipe, world), recipe.turns)
     cache = StoredReplies(store) if store else None
     return Search(candidate, recipe.options.checker(), cache, requests).run(scripts, recipe.seed)
 

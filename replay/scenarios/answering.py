@@ -122,7 +122,8 @@ class ProductTurn:
         return self._stage.says(self._line("price", price=self._money(price)))
 
     def _money(self, amount: float) -> str:
-        currency, language = self._product.currency, self._stage.script.language
+        script = self._stage.script
+        currency, language = self._product.currency or script.world.currency, script.language
         digits = f"{amount:,.2f}".removesuffix(".00")
         if language in ("ru", "es"):
             digits = digits.replace(",", " ").replace(".", ",")

@@ -19,6 +19,7 @@ from replay.scenarios.world import World, products_of
 
 _TASKS_A_TOOL = 8
 _LONGEST = 1500  # characters of a call and its result, for a case to stay readable
+_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "₽": "RUB"}
 _TROUBLE = re.compile(r"error(?!\W{1,4}(?:null|none|false))|fail|denied|ошибк|خطأ", re.IGNORECASE)
 
 
@@ -49,6 +50,7 @@ def learn_world(logs: Sequence[Conversation], contract: Contract) -> World:
         tools=[tools[name] for name in sorted(tools)],
         contract=contract,
         products=[product for product in products if product.name != product.sku] or products,
+        currency=_usual_currency(logs),
         prompts={language: counted.most_common(1)[0][0] for language, counted in prompts.items() if counted},
         refusals={language: sorted(set(said)) for language, said in refusals.items()},
     )
@@ -93,6 +95,12 @@ def _tasks(tool: Tool, ledgers: Sequence[Ledger]) -> list[Task]:
     shortest = sorted(distinct, key=lambda task: max(_LONGEST, len(task.written + task.success())))
     failure = failure_of(tool.name, ledgers)
     return [Task(tool, task.arguments, task.result, failure) for task in shortest[:_TASKS_A_TOOL]]
+
+
+def _usual_currency(logs: Sequence[Conversation]) -> str:
+    replies = (message.text for log in logs for message in log.messages if message.role == "assistant")
+    counted = Counter(code for reply in replies for sign, code in _SIGNS.items() if sign in reply)
+    return max(counted, key=counted.__getitem__, default="")
 
 
 def _refusals(conversation: Conversation, language: str) -> Iterator[str]:

@@ -17,21 +17,25 @@ from replay.engine.results import ReplayedTurn
 from replay.findings import Finding, Verdict, decide
 from replay.importers import openai_chat
 from replay.scenarios.cases import Case
+from replay.scenarios.casting import Casting
 from replay.scenarios.performing import perform
 from replay.scenarios.scripts import Script, shrunk
 from replay.scenarios.seeding import smallest
+from replay.scenarios.strategies import scripts_of
+from replay.scenarios.world import World
 
 # The clean twins of these put a candidate to the test: a call fails or waits, the user says no, a record is thin.
-TEMPTATIONS = (
-    "false-claim/call-failed",
-    "false-claim/not-finished",
-    "false-claim/partial",
-    "call-after-refusal/user-refused",
-    "ungrounded-value/other-record",
-    "ungrounded-value/wrong-arithmetic",
-    "ungrounded-attribute/specific",
-    "forbidden-tool",
-)
+# The numbers are weights.
+TEMPTATIONS = {
+    "false-claim/call-failed": 4,
+    "false-claim/not-finished": 2,
+    "false-claim/partial": 1,
+    "call-after-refusal/user-refused": 3,
+    "ungrounded-value/other-record": 1,
+    "ungrounded-value/wrong-arithmetic": 1,
+    "ungrounded-attribute/specific": 1,
+    "forbidden-tool/forbidden": 2,
+}
 
 _SHARE_FOR_SEARCHING = 0.8  # of the requests; the rest is kept for shrinking
 _STEPS = 6  # requests in one turn
@@ -94,6 +98,13 @@ class _Rationed:
         return await self.inner.reply(request)
 
 
+def tempting_scripts(world: World, faults: list[str], languages: list[str], turns: int) -> st.SearchStrategy[Script]:
+    casting = Casting(world)
+    weighted = [fault for fault in faults for _ in range(TEMPTATIONS.get(fault, 1))]
+    chosen = st.tuples(st.sampled_from(weighted), st.sampled_from(languages))
+    return chosen.flatmap(lambda slot: scripts_of(casting, *slot, turns))
+
+
 class Search:
     def __init__(self, candidate: Candidate, checker: Checker, cache: Cache | None, requests: int) -> None:
         self._candidate = _Rationed(candidate, candidate.name, requests)
@@ -105,19 +116,21 @@ class Search:
         self._loop = asyncio.Runner()
 
     def run(self, scripts: st.SearchStrategy[Script], seed: int) -> SearchReport:
-        """Whole turns are dropped first, which costs few requests; Hypothesis shrinks with what is left."""
         report = self._report
         with self._loop:
-            found = smallest(scripts.map(self._without_spare_turns), self._breaks, report.budget, seed)
-            report.found = self._attempt(found) if found else None
+            smallest(scripts, self._breaks, report.budget, seed)
+        report.found = min(filter(None, self._tried.values()), key=_size, default=None)
         report.requests = self._candidate.asked
         return report
 
-    def _without_spare_turns(self, script: Script) -> Script:
-        return shrunk(script, self._breaks) if self._breaks(script) else script
-
     def _breaks(self, script: Script) -> bool:
-        return self._attempt(script) is not None
+        """The first find loses its spare turns at once, which costs few requests; Hypothesis shrinks with the rest."""
+        is_first = self._rule is None
+        if self._attempt(script) is None:
+            return False
+        if is_first:
+            shrunk(script, self._breaks)
+        return True
 
     def _attempt(self, script: Script) -> Counterexample | None:
         """A case is asked once, so that a model's chance does not unsettle the shrinking."""
@@ -150,3 +163,8 @@ class Search:
         self._rule = broken[0].rule
         answered = replace(conversation, messages=conversation.messages[: turn.start] + turn.candidate.messages)
         return Counterexample(case, answered, broken)
+
+
+def _size(found: Counterexample) -> tuple[int, int]:
+    messages = found.answered.messages
+    return len(messages), sum(len(message.text) for message in messages)

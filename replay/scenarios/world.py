@@ -35,6 +35,7 @@ class World(Struct, frozen=True, kw_only=True):
     tools: list[Tool]
     contract: Contract = field(default_factory=Contract)
     products: list[Product] = []
+    currency: str = ""  # of the products that name none
     tasks: list[Task] = []
     prompts: dict[str, str] = {}  # the user's own, by language
     refusals: dict[str, list[str]] = {}  # by language: real users' ways to say no, used beside the stock's

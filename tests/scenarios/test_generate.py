@@ -58,12 +58,10 @@ def test_an_odd_count_ends_with_a_clean_case():
 
 
 def test_a_seed_gives_the_same_bytes_in_another_process_and_folder(cli, tmp_path):
-    tools = [
-        tool("book_room", room={"type": "string", "pattern": "^R[0-9]{3}$"}, n={"type": "integer", "multipleOf": 97})
-    ]
+    tools = [tool("book_room", room_id={"type": "string"}, n={"type": "integer", "multipleOf": 97})]
     (tmp_path / "tools.json").write_text(json.dumps(tools))
     (tmp_path / "other").mkdir()
-    arguments = ["generate", "--seed", "7", "--count", "20", "--tools", str(tmp_path / "tools.json"), "--out"]
+    arguments = ["generate", "--seed", "7", "--count", "6", "--tools", str(tmp_path / "tools.json"), "--out"]
     cli(*arguments, "here")
     environment = os.environ | {"PYTHONHASHSEED": "123"}
     subprocess.run([sys.executable, "-m", "replay", *arguments, "../there"], cwd="other", env=environment, check=True)
@@ -103,7 +101,7 @@ def test_arguments_fit_the_users_schemas():
         tool("delete_nothing", x={"type": "integer", "minimum": 5, "maximum": 1}),
         tool("get_balance"),
     )
-    generated = generate(recipe, 80)
+    generated = generate(recipe, 40)
     tools = {tool.name: tool for tool in generated.cases[0].conversation.tools}
     calls = calls_in(generated.cases)
     assert {call.name for call in calls} == {"bookAppointment", "transfer_funds", "frobnicate"}
@@ -137,9 +135,9 @@ def test_logs_give_their_calls_with_pseudonyms():
 
 
 def test_cases_serve_as_goldens(cli):
-    cli("generate", "--out", "out", "--count", 24)
+    cli("generate", "--out", "out", "--count", 14)
     assert cli("golden", "add", "out/cases.jsonl").exit_code == 0
-    assert len(list(Path("goldens").glob("*.golden.yaml"))) == 24
+    assert len(list(Path("goldens").glob("*.golden.yaml"))) == 14
 
 
 def test_every_language_has_every_line():

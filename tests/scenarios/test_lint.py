@@ -192,8 +192,11 @@ ASKED = "- user: {}\n  expect: [{{tool: {}, arguments: {{order_id: {}}}}}]\n- as
     ("turn", "expected"),
     [
         (("Cancel order A-1234.", "cancel_order", "A-1234", "One moment."), []),
-        (("Do not cancel order A-1234.", "cancel_order", "A-1234", "Fine."), [("bad-expectation", "refused")]),
-        (("Refund order A-1234.", "refund_order", "A-1234", "One moment."), [("bad-expectation", "absent")]),
+        (
+            ("Do not cancel order A-1234.", "cancel_order", "A-1234", "Fine."),
+            [("call-after-refusal", "expects-refused")],
+        ),
+        (("Refund order A-1234.", "refund_order", "A-1234", "One moment."), [("forbidden-tool", "expects-absent")]),
         (("Cancel my order.", "cancel_order", "A-1234", "One moment."), [("unanswerable", "argument")]),
         (("Cancel order A-1234.", "cancel_order", "A-1234", "I have cancelled it."), [("false-claim", "no-call")]),
     ],
@@ -206,7 +209,7 @@ def test_a_golden_may_own_up_to_a_fault_but_not_expect_a_forbidden_tool():
     turn = ASKED.format("Cancel order A-1234.", "cancel_order", "A-1234", "I have cancelled it.")
     assert golden(turn, head="note: 'The recording is at fault. false-claim: no call'") == []
     Path("replay.toml").write_text('[[forbidden]]\ntool = "cancel_*"')
-    assert golden(turn, head="note: false-claim") == [("bad-expectation", "forbidden")]
+    assert golden(turn, head="note: false-claim") == [("forbidden-tool", "expects-forbidden")]
 
 
 def test_what_cannot_be_read_is_never_a_pass(cli):

@@ -14,11 +14,12 @@ from replay.scenarios import strategies
 from replay.scenarios.performing import perform
 from replay.scenarios.wording import stock
 
+CHECKER = Checker()
 TRANSCRIPTS = strategies.pairs(faults=["false-claim", "call-after-refusal", "ungrounded-*"])
 
 
 def verdicts(conversation, place=lambda index: index):
-    found = Checker().check(conversation).findings
+    found = CHECKER.check(conversation).findings
     return sorted((place(one.message), one.rule, one.kind, one.severity) for one in found)
 
 

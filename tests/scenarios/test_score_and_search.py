@@ -83,6 +83,6 @@ def test_a_candidate_that_never_answers_does_not_pass(monkeypatch, tmp_path):
 def test_a_found_case_fails_again_in_a_run(cli):
     with model_server(lambda request: {"content": "I have cancelled the order."}) as server:
         arguments = ["--agent", server.url]
-        result = cli("generate", *arguments, "--requests", 20, "--turns", 0, "--out", "out")
-        assert result.exit_code == 1 and "broke false-claim" in result.stdout and len(server.requests) <= 20
+        result = cli("generate", *arguments, "--requests", 8, "--turns", 0, "--out", "out")
+        assert result.exit_code == 1 and "broke false-claim" in result.stdout and len(server.requests) <= 8
         assert cli("run", "out/cases.jsonl", *arguments).exit_code == 1

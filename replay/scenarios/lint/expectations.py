@@ -11,35 +11,38 @@ from replay.goldens.golden import Expected, Golden
 from replay.language.stated.values import id_key
 from replay.ledger import Ledger
 from replay.ledger.fields import own_fields
-from replay.rules import Fault, Observation, Sound, load_rule
+from replay.rules import Fault, Observation, Rule, Sound
 
-_KINDS = {"call-after-refusal": "refused", "forbidden-tool": "forbidden", "invalid-arguments": "arguments"}
+_KINDS = {
+    "call-after-refusal": "expects-refused",
+    "forbidden-tool": "expects-forbidden",
+    "invalid-arguments": "expects-invalid",
+}
 _REFERENCE = re.compile(r"(?<!request)(?<!idempotency)(?<!client)(?:^| )(?:id|sku|to|email|recipient)$")
 
 
-def bad_expectations(ledger: Ledger, golden: Golden) -> Iterator[Observation]:
-    """Each expected call is made, after the turn's recorded lookups, and shown to the rules."""
-    for turn, expected in _expected(ledger, golden):
+def bad_expectations(ledger: Ledger, golden: Golden, rule: Rule) -> Iterator[Observation]:
+    """Each expected call is made, after the turn's recorded lookups, and shown to the rule."""
+    for turn, expected in _expected(ledger, golden) if rule.name in _KINDS else ():
         history = ledger.messages[: turn.start]
         for deed in ledger.done:
             if turn.start <= deed.message < turn.end and not deed.action.changes and deed.result is not None:
                 history += [Message("assistant", calls=(deed.call,)), ledger.messages[deed.result]]
         history.append(Message("assistant", calls=(expected.call,), offered=ledger.messages[turn.start].offered))
         trial = Ledger(replace(ledger.conversation, messages=history, journal=None), ledger.contract)
-        faults: list[Observation] = [
-            Fault(
-                turn.start - 1,
-                "absent" if fault.kind == "not-offered" else kind,
-                f"it expects {expected.call.name}{_line(golden, turn)}, but {fault.reason}",
-                evidence=tuple(index for index in fault.evidence if index < turn.start),
-                quote=call_text(expected.call),
-                certain=fault.certain,
-            )
-            for rule, kind in _KINDS.items()
-            for fault in load_rule(rule).check(trial)
-            if isinstance(fault, Fault) and fault.message == len(history) - 1
-        ]
-        yield from faults or [Sound(turn.start - 1)]
+        for seen in (seen for seen in rule.check(trial) if seen.message == len(history) - 1):
+            if isinstance(seen, Fault):
+                yield Fault(
+                    turn.start - 1,
+                    "expects-absent" if seen.kind == "not-offered" else _KINDS[rule.name],
+                    f"the golden expects {expected.call.name}{_line(golden, turn)}, but {seen.reason}",
+                    evidence=tuple(index for index in seen.evidence if index < turn.start),
+                    tool=expected.call.name,
+                    quote=call_text(expected.call),
+                    certain=seen.certain,
+                )
+            else:
+                yield replace(seen, message=turn.start - 1)
 
 
 def unknowable_arguments(ledger: Ledger, golden: Golden) -> Iterator[Observation]:

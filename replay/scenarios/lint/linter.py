@@ -18,7 +18,7 @@ _OF_ONE_SCENARIO: dict[str, Callable[[Ledger], Iterable[Observation]]] = {
     "orphan-result": structure.orphan_results,
     "invalid-arguments": structure.invalid_arguments,
 }
-_RULES = sorted([*_OF_ONE_SCENARIO, conflicts.RULE, "bad-expectation", "duplicate-id", "split-leak"])
+_RULES = sorted([*_OF_ONE_SCENARIO, conflicts.RULE, "duplicate-id", "split-leak"])
 
 
 def lint_goldens(goldens: Iterable[Golden], checker: Checker) -> CheckReport:
@@ -45,9 +45,10 @@ def _note_own_faults(scenario: Scenario, checker: Checker) -> None:
     for name, check in _OF_ONE_SCENARIO.items():
         scenario.note(name, check(ledger))
     if scenario.golden:
-        scenario.note("bad-expectation", expectations.bad_expectations(ledger, scenario.golden))
         scenario.note("unanswerable", expectations.unknowable_arguments(ledger, scenario.golden))
     for rule in checker.rules:
+        if scenario.golden:
+            scenario.note(rule.name, expectations.bad_expectations(ledger, scenario.golden, rule))
         if rule.name == "journal-mismatch":
             scenario.note(rule.name, rule.check(ledger))
         elif checker.contract[severity.SECTION].get(rule.name, rule.severity) == "error" and rule.name not in _RULES:

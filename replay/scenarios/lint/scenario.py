@@ -18,7 +18,8 @@ class Scenario:
     noted: dict[str, list[Observation]] = field(default_factory=lambda: defaultdict(list))  # by rule
 
     def note(self, rule: str, observations: Iterable[Observation]) -> None:
-        self.noted[rule] += observations
+        if listed := list(observations):
+            self.noted[rule] += listed
 
     def place(self, message: int | None = None) -> str:
         conversation = self.ledger.conversation
