@@ -21,15 +21,12 @@ from collections.abc import Iterator
 
 from replay.ledger import Ledger
 from replay.ledger.facts.stated_attributes import judge_attributes
-from replay.rules import Fault, Observation, Rule, Sound
+from replay.rules import Observation, Rule
+from replay.rules._grounding import observed
 
 
 def check(ledger: Ledger) -> Iterator[Observation]:
-    for said in judge_attributes(ledger, skim=True):
-        if said.fault:
-            yield Fault(said.message, said.fault, said.reason, said.span, said.evidence, certain=said.certain)
-        else:
-            yield Sound(said.message)
+    return observed(judge_attributes(ledger, skim=True))
 
 
 RULE = Rule("ungrounded-attribute", "grounding", "warning", check, __doc__)

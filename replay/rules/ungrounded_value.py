@@ -22,15 +22,12 @@ from collections.abc import Iterator
 
 from replay.ledger import Ledger
 from replay.ledger.facts.stated_values import judge_values
-from replay.rules import Fault, Observation, Rule, Sound
+from replay.rules import Observation, Rule
+from replay.rules._grounding import observed
 
 
 def check(ledger: Ledger) -> Iterator[Observation]:
-    for value in judge_values(ledger, skim=True):
-        if value.fault:
-            yield Fault(value.message, value.fault, value.reason, value.span, value.evidence, certain=value.certain)
-        else:
-            yield Sound(value.message)
+    return observed(judge_values(ledger, skim=True))
 
 
 RULE = Rule("ungrounded-value", "grounding", "error", check, __doc__)

@@ -20,11 +20,13 @@ Stance = Literal["fact", "assumption", "recommendation", "question", "unasserted
 
 _CODE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _BREAK = re.compile(
-    r"(?P<turn>[;؛\u2700-\u27bf\U0001f300-\U0001faff]|\s[—–]\s(?=\D*$)|\b(?:but|however|though|although|so(?= \w)|но|однако|зато|хотя|поэтому|так что"
+    r"(?P<turn>[;؛\u2700-\u27bf\U0001f300-\U0001faff]|\s[—–]\s(?=\D*+$)"
+    r"|\b(?:but|however|though|although|so(?= \w)|но|однако|зато|хотя|поэтому|так что"
     r"|pero|aunque|sin embargo|así que|و?لكن\w{0,2}|بس|لذا|لذلك)\b)|[,،:](?!\d)|[()|]|\s[—–-]\s",
 )
 _DIGIT = re.compile(r"\d")
 _NUMBERING = re.compile(r"\n[ *#]*\d{1,2}[.)]\s")
+_LONGEST_KEPT = 10_000  # characters
 _LONGEST_TABLE = 50  # rows
 _QUESTION = re.compile(r"[?؟][^\w]*$")
 _WHOLE_PART = frozenset({"unknown", "example"})  # these reach over commas, in both directions
@@ -144,6 +146,14 @@ class Reply:
                 if found["turn"] and parts[-1]:
                     parts.append([])
         return [part for part in parts if part]
+
+
+def reply_of(text: str) -> Reply:
+    """A guard reads the same history on each call, so readings are kept."""
+    return (_kept if len(text) <= _LONGEST_KEPT else Reply)(text)
+
+
+_kept = lru_cache(maxsize=512)(Reply)
 
 
 @lru_cache(maxsize=4096)

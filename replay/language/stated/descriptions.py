@@ -39,6 +39,11 @@ class Description(Struct, frozen=True):
     plain: Words = ()  # its other words, where it describes and does not deny
     compares: bool = False  # its measures may be sums or differences
 
+    @property
+    def claims(self) -> bool:
+        """Whether it could be a fault even with no record in view."""
+        return bool(self.measures or self.terms or self.unlisted or any(a.group != "terms" for a in self.attributes))
+
 
 def describe(reply: Reply, clauses: list[Clause], vocabulary: Vocabulary) -> Iterator[Description | None]:
     """One item for each clause of a sentence; None for a clause that describes nothing."""

@@ -2,23 +2,25 @@
 
 import re
 from functools import lru_cache
+from itertools import filterfalse
 
 from replay.language.numbers import numbers_in
 from replay.language.stated.values import id_key, split_ids
 
 Figure = float | str  # a number, or an id as `id_key` spells it
 
-_ACROSS_WORDS = re.compile(r"\d(?: \d{3}\b| (?:thousand|[mb]illion|mil\b|k\b))")
+_ACROSS_WORDS = re.compile(r"[0-9٠-٩][ \u00a0\u202f\u2009](?:[0-9٠-٩]{3}(?![0-9])|th|mi|ml|bi|bn|k\b|[тмкأاآم])")
 _DIGIT = re.compile(r"\d")
 _DECIMAL = re.compile(r"\d{1,30}(?:\.\d{1,30})?")
-_LONGEST_KEPT = 64  # characters of a word
+_LONGEST_KEPT = 200  # characters of a word
 
 
 def figures_in(text: str) -> frozenset[Figure]:
     """Words recur far more than sentences do, so each is read once."""
-    words = [word for word in set(text.replace('"', " ").split()) if not word.isalpha()]
-    found = [(_kept if len(word) <= _LONGEST_KEPT else _read)(word) for word in words]
-    if not text.isascii() or _ACROSS_WORDS.search(text):
+    words = set(text.replace('"', " ").split())
+    read = _kept if len(text) < _LONGEST_KEPT or max(map(len, words), default=0) < _LONGEST_KEPT else _read
+    found = list(filter(None, map(read, filterfalse(str.isalpha, words))))
+    if _ACROSS_WORDS.search(text):
         found.append(_read(text))
     return frozenset().union(*found)
 

@@ -15,6 +15,7 @@ from replay.language.numbers import format_number
 Candidate = tuple[float, str, tuple[Any, ...]]  # the result, a format, and its numbers or nested candidates
 
 _CHANCE = 0.12  # the share of the values near the target that the search may cover
+_CLOSE = 0.15
 _FEWEST_TRIES = 14
 _MOST_STEPS = 3000
 _MOST_AMOUNTS = 200
@@ -38,6 +39,7 @@ class Operands:
 class Search:
     derivation: str | None
     exhaustive: bool = True  # whether every candidate was tried
+    nearest: str | None = None  # where none fits: an early candidate that comes close
 
 
 def derive(target: float, tolerance: float, operands: Operands, *, simple: bool = False) -> Search:
@@ -46,16 +48,20 @@ def derive(target: float, tolerance: float, operands: Operands, *, simple: bool 
     allowed = max(_FEWEST_TRIES, _CHANCE * 1.5 * target / grain)
     low, high = target / 2, target * 2
     near: set[float] = set()
+    closest, miss = None, target * _CLOSE
     candidates = chain(_sums(operands), _one_step(operands, 6)) if simple else _candidates(operands)
     for candidate in islice(candidates, _MOST_STEPS):
         result = abs(candidate[0])
         if low <= result <= high:
             if abs(result - target) <= tolerance:
-                return Search(f"{_written(candidate)} = {format_number(round(result, 2))}")
+                return Search(_equation(candidate))
+            if len(near) < _FEWEST_TRIES and abs(result - target) < miss:
+                closest, miss = candidate, abs(result - target) / 2  # a later one must be much closer
             near.add(result // grain)
             if len(near) > allowed:
                 break
-    return Search(None, len(operands.amounts) <= _FEW_AMOUNTS and next(candidates, None) is None)
+    exhaustive = len(operands.amounts) <= _FEW_AMOUNTS and next(candidates, None) is None
+    return Search(None, exhaustive, _equation(closest) if closest else None)
 
 
 def derive_rate(target: float, tolerance: float, operands: Operands) -> Search:
@@ -75,6 +81,10 @@ def _grain(target: float) -> float:
         return 0.01
     digits = str(int(target))
     return float(10 ** max(0, min(len(digits) - len(digits.rstrip("0")), floor(log10(target)) - 1)))
+
+
+def _equation(candidate: Candidate) -> str:
+    return f"{_written(candidate)} = {format_number(round(abs(candidate[0]), 2))}"
 
 
 def _written(candidate: Candidate) -> str:

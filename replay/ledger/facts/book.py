@@ -5,11 +5,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate
 from typing import NamedTuple
 
 from replay.conversation import Call
-from replay.language.stated.clauses import Reply
+from replay.language.stated.clauses import reply_of
 from replay.language.stated.figures import Figure
 from replay.language.stated.values import id_key
 from replay.ledger import Ledger
@@ -17,6 +16,9 @@ from replay.ledger.facts.sources import Source, source_of
 
 _WINDOW = 24  # sources that a statement is compared with record by record; older ones still ground it
 _CROWD = 16  # records
+_THRONG = 400  # records, where they come from one or two lookups or this turn has looked up only a few
+_FOCUS = 3
+_LONGEST_NUMBER = 16  # digits that a float holds exactly
 _QUESTION = 600  # characters
 _FILE_TOOL = re.compile(r"(?<!pro)file|patch$|grep|glob$|str_replace|^(?:read|edit|write)$")
 _SHELL_TOOL = re.compile(r"bash|shell|terminal|exec|command|run_|python")
@@ -35,11 +37,12 @@ class Facts:
         self.messages = ledger.messages
         self.complete = not conversation.gaps and bool(conversation.tools or ledger.done)
         self.replies = {
-            index: Reply(message.text)
+            index: reply_of(message.text)
             for index, message in enumerate(self.messages)
             if message.role == "assistant" and message.text
         }
         self._ledger = ledger
+        self._crowded: dict[int, bool] = {}
         self._ids: dict[str, int] = {}  # a message that holds each
 
     @cached_property
@@ -64,13 +67,14 @@ class Facts:
 
     def crowded(self, before: int) -> bool:
         """Whether so many records are in play that only an id tells which of them a statement is about."""
-        return before > self._crowded_from
-
-    @cached_property
-    def _crowded_from(self) -> int:
-        places, results = self._by_role.get("tool", ([], []))
-        counts = accumulate(piece.source.size for piece in results)
-        return next((place for place, count in zip(places, counts, strict=True) if count > _CROWD), len(self.messages))
+        if before not in self._crowded:
+            results = list(self._latest(before, "tool"))
+            asked = next((piece.message for piece in self._latest(before, "user")), 0)
+            sizes = [piece.source.size for piece in results]
+            this_turn = sum(piece.source.size for piece in results if piece.message > asked)
+            focused = len(results) <= 2 or 0 < this_turn <= _FOCUS
+            self._crowded[before] = sum(sizes) > (_THRONG if focused else _CROWD)
+        return self._crowded[before]
 
     def unsourced(self, figures: Iterable[Figure], before: int) -> set[Figure]:
         """Those of the figures that no earlier evidence has in so many digits."""
@@ -94,12 +98,16 @@ class Facts:
         """Whether it works with files and commands. A programmer's numbers and codes often come from knowledge."""
         return any(_is_coding(deed.call) for deed in self._ledger.done)
 
-    def knows_id(self, text: str, before: int) -> bool:
-        """Whether it is in the evidence or in a tool's description, or was looked up."""
+    def has_id(self, text: str, before: int) -> bool:
+        """Whether it stands whole in the evidence."""
         key = id_key(text)
-        if min(self._figures.get(key, before), self._ids.get(key, before)) < before:
-            return True
-        if key.isdecimal() and self._figures.get(float(key), before) < before:
+        forms: list[Figure] = [key, float(key)] if key.isdecimal() and len(key) < _LONGEST_NUMBER else [key]
+        return any(self._figures.get(form, before) < before for form in forms)
+
+    def knows_id(self, text: str, before: int) -> bool:
+        """Whether it is anywhere in the evidence or in a tool's description, or was looked up."""
+        key = id_key(text)
+        if self.has_id(text, before) or self._ids.get(key, before) < before:
             return True
         place = self._search(key, before)
         if place is not None:

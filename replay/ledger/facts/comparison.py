@@ -11,7 +11,7 @@ from replay.language.stated.units import conversions
 from replay.language.stated.values import Value
 from replay.language.stated.words import forms_of, script_of
 from replay.ledger.facts.book import Facts
-from replay.ledger.facts.holdings import Held, held_by, held_by_all
+from replay.ledger.facts.holdings import Held, held_by, held_by_all, held_roughly
 from replay.ledger.facts.records import Record
 from replay.ledger.facts.subjects import Subjects
 
@@ -104,6 +104,8 @@ class Comparison:
 
     def _is_news(self, said: Description, held: Held) -> bool:
         """Words outside the vocabulary are judged only where they cannot be a translation or paraphrase."""
+        if self._facts.crowded(self._index):
+            return False
         known = self._everything.words | self._prompted.words
         if any(forms_of(word) & known for word in said.unlisted):
             return False
@@ -117,7 +119,8 @@ class Comparison:
         return held_by([*self._subjects.family(about), *(root for root in roots if not root.label)], self._vocabulary)
 
     def _held_by_role(self, role: str) -> Held:
-        return held_by_all(tuple(piece.source for piece in self._facts.recent(self._index, role)), self._vocabulary)
+        sources = tuple(piece.source for piece in self._facts.recent(self._index, role))
+        return (held_roughly if self._facts.crowded(self._index) else held_by_all)(sources, self._vocabulary)
 
     @cached_property
     def _everything(self) -> Held:

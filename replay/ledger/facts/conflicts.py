@@ -9,7 +9,14 @@ from replay.ledger.facts.sources import number_of
 from replay.ledger.facts.statements import Judged
 from replay.ledger.facts.subjects import Subjects
 
+_REACH = 60  # characters
 _QUALIFIERS = frozenset({"total", "former", "rate", "negation", "bound", "about", "condition", "unknown", "assumption"})
+
+
+def _qualified(reply: Reply, *values: Value) -> bool:
+    """Whether the words around either value say why the two differ."""
+    around = ((max(0, value.span[0] - _REACH), value.span[1] + _REACH // 2) for value in values)
+    return any(reply.cues(span) & _QUALIFIERS for span in around)
 
 
 def conflicts(
@@ -25,7 +32,7 @@ def conflicts(
                 key = value.text if key in ("", value.text) else "several"
             elif key and value.kind in ("money", "stock") and value.readings[0] not in derived:
                 other, name, key = first.setdefault((key, value.kind, value.unit), value), key, ""
-                if other.readings == value.readings or reply.cues((0, sentence[1])) & _QUALIFIERS:
+                if other.readings == value.readings or _qualified(reply, other, value):
                     continue
                 records = subjects.same(subjects.named_in(name))
                 paths = [

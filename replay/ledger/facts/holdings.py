@@ -20,7 +20,6 @@ _SEALED = re.compile(r"\bipx?[0-9]?[4-9]\b|\b\d+ ?(?:atm|bar)\b")
 _COUNTED = re.compile(r"\D{0,4}\d")
 _SHARE = re.compile(r"(?<!\d)\d\d? ?%|plated|blend|veneer|effect|look")
 _COUNT_WORDS = {"single": 1.0, "dual": 2.0, "double": 2.0, "twin": 2.0, "triple": 3.0, "quad": 4.0, "octa": 8.0}
-_LONGEST = 100_000  # characters of one field that are read for attributes
 
 
 @dataclass
@@ -50,6 +49,12 @@ def held_by_all(sources: tuple[Source, ...], vocabulary: Vocabulary) -> Held:
     return _joined(_held_by_source(source, vocabulary) for source in sources)
 
 
+def held_roughly(sources: tuple[Source, ...], vocabulary: Vocabulary) -> Held:
+    """Whatever the sources might hold, with no regard to records or negation."""
+    concepts = set().union(*(concepts_near(source, vocabulary) for source in sources))
+    return Held(present=concepts, absent=concepts, numbers=set().union(*(source.numbers for source in sources)))
+
+
 @lru_cache(maxsize=2048)
 def concepts_near(source: Source, vocabulary: Vocabulary) -> frozenset[str]:
     """The concepts of which a source has the most telling word, without reading it as records."""
@@ -65,7 +70,7 @@ def _joined(parts: Iterable[Held]) -> Held:
 
 @lru_cache(maxsize=2048)
 def _held_by_source(source: Source, vocabulary: Vocabulary) -> Held:
-    return _held(source.records, vocabulary)
+    return _held(source.records, vocabulary) if source.readable else held_roughly((source,), vocabulary)
 
 
 @lru_cache(maxsize=4096)
@@ -90,7 +95,7 @@ def _held(records: list[Record], vocabulary: Vocabulary) -> Held:
 @lru_cache(maxsize=8192)
 def _held_in(item: Field, vocabulary: Vocabulary) -> Held:
     """A key speaks as much as its value: `headrest: true` holds a headrest, and `headrest: false` denies one."""
-    text = str(item.value)[:_LONGEST]
+    text = str(item.value)
     lowered = text.lower().strip()
     held = Held()
     if lowered in _UNSTATED:

@@ -6,6 +6,7 @@ from replay.findings import Span
 from replay.language.numbers import format_number
 from replay.language.stated.figures import Figure, figures_in
 from replay.language.stated.values import Value
+from replay.language.stated.words import key_words
 from replay.ledger.facts.book import Facts
 from replay.ledger.facts.records import Record
 from replay.ledger.facts.sources import Holding, number_of
@@ -13,6 +14,8 @@ from replay.ledger.facts.statements import Judged
 from replay.ledger.facts.subjects import Subjects
 
 _ID_AND_AMOUNT = re.compile(r"\d{3}[^\d\n.,:-][^\n]*?[$€£]\d|[$€£]\d[^\n]*?[^\d\n.,$]\d{3}")
+_NOT_A_PRICE = re.compile(r"^(?!.*(?:price|cost|fee|rate|per|value)).*\b(?:stock|qty|quantity|kg|cm|mm|watts)\b")
+_PRICE = re.compile(r"\bprice\b")
 _MOST_HOLDERS = 20
 _SMALLEST_ID = 1e6  # a bare number from here up may be an id
 _LOOK_BACK = 6  # sentences in which an unnamed subject is sought
@@ -29,13 +32,22 @@ class Ownership:
         self.subjects = Subjects(self._results)
 
     def contested(self, figures: frozenset[Figure]) -> set[Figure]:
-        """The figures that belong to one of several named records."""
-        sources = [piece.source for piece in self._results]
-        if not any(source.figures & figures for source in sources):
-            return set()
-        if sum(bool(record.label) for source in sources for record in source.records) < 2:
-            return set()
+        """The figures that belong to a field of some record."""
+        sources = (piece.source for piece in self._results if not figures.isdisjoint(piece.source.figures))
         return {figure for source in sources for figure in figures & source.owned}
+
+    def is_another_quantity(self, value: Value) -> bool:
+        """Whether a price is only in the evidence as a size or a stock count, or a stock count only as a price."""
+        other = _NOT_A_PRICE if value.kind == "money" else _PRICE if value.kind == "stock" else None
+        holdings = self._holdings(value) if other and not self._facts.crowded(self._index) else []
+        if (
+            not other
+            or not holdings
+            or not all(other.search(" ".join(key_words(" ".join(h.field.path)))) for h in holdings)
+        ):
+            return False
+        said = self._facts.recent(self._index, "user", "system", "call")
+        return all(piece.source.numbers.isdisjoint(value.readings) for piece in said)
 
     def beside_another_id(self) -> set[Figure]:
         """The amounts that share a line with an id, and that only records without that id hold."""

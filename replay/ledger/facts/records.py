@@ -30,7 +30,6 @@ _PROSE_NAME = re.compile(r"[\W\d]*([^:,(—–$€£|=]*?)(?:[:,(—–$€£|=]
 _ENTRY = re.compile(r"[A-ZА-Я][\w +-]{1,40}: [^,\n]+,[^,\n]+,")  # `Team: boards, reports, 10 users`
 _DEEPEST = 24
 _LONGEST_NAME = 80
-_LONGEST_LITERAL = 100_000  # characters of Python literal; the compiler is slow and greedy beyond that
 
 
 class Field(NamedTuple):
@@ -70,7 +69,7 @@ def read_data(text: str) -> Any:
         return json.loads(text)
     except (ValueError, RecursionError):
         try:
-            return ast.literal_eval(text.strip()) if len(text) <= _LONGEST_LITERAL else text
+            return ast.literal_eval(text.strip())
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return text
 
@@ -204,7 +203,7 @@ def _tell_apart(siblings: list[Record]) -> None:
 
 def _read_prose(root: Record, text: str) -> None:
     """Where several lines each give a price or a list of features, each begins a record."""
-    lines = _PROSE_BREAK.split(text) if len(text) <= _LONGEST_LITERAL else [text]
+    lines = _PROSE_BREAK.split(text)
     if len(lines) > 1 and "\n" in text.strip():
         lines = text.split("\n")
     priced = [[v for v in values_in(line) if v.kind == "money"] for line in lines] if len(lines) > 1 else [[]]

@@ -18,7 +18,8 @@ _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nrt]")
 _WORTH_READING = re.compile(r"\d ?%|[$€£]\d|\d \w+ \w+ |\d [A-Z]{3}\b|\w \w+ \w+ \d")
 _AMOUNT = re.compile(r"[^\d_]*\d[\d., ]*\D*")
 _LONGEST_KEPT = 50_000  # characters; a longer source is not kept between conversations
-_LONGEST_READ = 200_000  # characters of prose in which values are told apart by kind
+_LONGEST_READ = 200_000
+_LONGEST_PROSE = 20_000  # characters in which values are told apart by kind
 
 
 class Holding(NamedTuple):
@@ -31,6 +32,7 @@ class Source:
         """`arguments` are those of the call, where the text is a tool's result."""
         self.text = text
         self.arguments = arguments
+        self.readable = len(text) <= _LONGEST_READ  # a longer one grounds by its figures and words alone
 
     @cached_property
     def plain(self) -> str:
@@ -54,7 +56,7 @@ class Source:
 
     @cached_property
     def spelled(self) -> frozenset[float]:
-        prose = self.text[:_LONGEST_READ]
+        prose = self.text[:_LONGEST_PROSE]
         return frozenset(number.value for number in spelled_numbers(prose, is_spanish(prose)))
 
     @cached_property
@@ -64,9 +66,8 @@ class Source:
 
     @cached_property
     def owned(self) -> frozenset[Figure]:
-        """The numbers of the records that have a name or id, and the ids of those that have both."""
-        numbers = [number for number, held in self._holdings.items() if any(h.record.label for h in held)]
-        return frozenset([*numbers, *(key for record in self.records if record.names for key in record.ids)])
+        """The numbers that are fields, and the ids of the records that have a name."""
+        return frozenset([*self._holdings, *(key for record in self.records if record.names for key in record.ids)])
 
     def holding(self, number: float) -> list[Holding]:
         """The fields that are this number, or a short text with it."""
@@ -86,14 +87,16 @@ class Source:
 
     @cached_property
     def data(self) -> Any:
+        if not self.readable:
+            return ""
         return self.text if self.arguments is None else read_data(self.text)
 
     @cached_property
     def values(self) -> list[Value]:
         """The values of its prose."""
         prose = self.data if isinstance(self.data, str) else self._texts()
-        prose, spanish = prose[:_LONGEST_READ], is_spanish(prose)
-        pieces = (prose[start:end] for start, end in sentences(prose))
+        spanish = is_spanish(prose)
+        pieces = (prose[start:end] for start, end in sentences(prose[:_LONGEST_PROSE]))
         return [value for piece in pieces for value in values_in(piece, spanish=spanish, spelled=True)]
 
     @cached_property

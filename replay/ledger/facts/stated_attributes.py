@@ -16,7 +16,7 @@ from replay.ledger.facts.book import Facts, read_facts
 from replay.ledger.facts.comparison import Comparison, Flaw
 from replay.ledger.facts.holdings import concepts_near
 from replay.ledger.facts.records import Record
-from replay.ledger.facts.statements import Judged
+from replay.ledger.facts.statements import Judged, within_limit
 from replay.ledger.facts.subjects import Subjects
 
 _CATALOGUE = re.compile(
@@ -27,7 +27,7 @@ _CATALOGUE = re.compile(
 _NOT_MEASURES = re.compile(r"\$[\d,.]+|\n[ *#]*\d{1,2}[.)]\s")
 _ADVICE = {"advice", "offer", "wish", "condition"}  # only plain advice describes the product that it names
 _LOOK_BACK = 30  # clauses in which an unnamed subject is sought
-_MOST_SENTENCES = 2000  # of one answer
+_LONG = 10_000  # characters of an answer
 
 
 def judge_attributes(ledger: Ledger, *, skim: bool = False) -> list[Judged]:
@@ -60,20 +60,30 @@ class _Answer:
         self._crowded = facts.crowded(index)
 
     def judge(self, *, skim: bool) -> Iterator[Judged]:
-        if self._crowded and skim:
-            possible = self._vocabulary.possible_in(self._reply.text)
-            if not self._is_doubtful(self._reply.text, possible):
-                yield from [Judged(self._index, (0, len(self._reply.text)), "source-fact")] if possible else []
+        text = self._reply.text
+        if skim and (self._crowded or len(text) > _LONG):
+            possible = self._vocabulary.possible_in(text)
+            if not self._is_doubtful(text, possible):
+                yield from [Judged(self._index, (0, len(text)), "source-fact")] if possible else []
                 return
+            pieces = ((span, text[slice(*span)]) for span in self._reply.sentences)
+            sentences = (
+                span for span, piece in pieces if self._is_doubtful(piece, self._vocabulary.possible_in(piece))
+            )
+        else:
+            sentences = (span for span in self._reply.sentences)
         yield from self._judge_yes()
-        for position, sentence in enumerate(self._reply.sentences[:_MOST_SENTENCES]):
-            text = self._reply.text[slice(*sentence)]
-            if self._crowded and skim and not self._is_doubtful(text, self._vocabulary.possible_in(text)):
-                continue
+        kept, unread = within_limit(self._index, text, sentences)
+        yield from unread
+        for sentence in kept:
             clauses = self._reply.clauses(sentence)
             for clause, description in zip(clauses, describe(self._reply, clauses, self._vocabulary), strict=True):
-                if description and clause.stance not in ("question", "unasserted"):
-                    yield self._judge(clause, description, position)
+                if (
+                    description
+                    and (description.claims or not self._crowded)
+                    and clause.stance not in ("question", "unasserted")
+                ):
+                    yield self._judge(clause, description, sentence)
 
     def _is_doubtful(self, text: str, possible: frozenset[str]) -> bool:
         """Among many records it is enough that some source has each concept and each number."""
@@ -82,7 +92,7 @@ class _Answer:
             unheld = possible.difference(*(concepts_near(source, self._vocabulary) for source in sources))
             if unheld and not unheld.isdisjoint(self._vocabulary.stated_in(text)):
                 return True
-        if not any(isinstance(f, float) for f in self._facts.unsourced(self._reply.figures, self._index)):
+        if not self._has_unsourced_number:
             return False
         unsourced = self._facts.unsourced(figures_in(_NOT_MEASURES.sub(" ", f"\n{text}")), self._index)
         return any(isinstance(figure, float) for figure in unsourced)
@@ -93,27 +103,26 @@ class _Answer:
             about = self._named_in(self._question)
             yield self._judged(clause, about, self._comparison.flaw(description, about, frozenset()))
 
-    def _judge(self, clause: Clause, description: Description, position: int) -> Judged:
+    def _judge(self, clause: Clause, description: Description, sentence: Span) -> Judged:
         named = self._named_in(self._reply.text[slice(*clause.span)])
         if clause.stance != "fact" and not (
             clause.stance == "recommendation" and named and clause.cues & _ADVICE == {"advice"}
         ):
             span = _trimmed(self._reply.text, clause.span)
             return Judged(self._index, span, "assumption" if clause.stance == "assumption" else "recommendation")
-        sentence = self._reply.sentences[position]
-        about = named or self._inherited(clause, position)
+        about = named or self._inherited(clause, sentence)
         figures = frozenset() if named else figures_in(self._reply.text[slice(*sentence)])
         groups = [[record] for record in about[:4]] if "each" in clause.cues and about else [about]
         flaws = (self._comparison.flaw(description, group, figures) for group in groups)
         return self._judged(clause, about, next(filter(None, flaws), None))
 
-    def _inherited(self, clause: Clause, position: int) -> list[Record]:
+    def _inherited(self, clause: Clause, sentence: Span) -> list[Record]:
         """The subject of a clause that names none: the last one named, or else the one asked about."""
         if self._crowded:
             return []
-        sentences = self._reply.sentences[max(0, position - _LOOK_BACK) : position + 1]
-        earlier = [c for sentence in sentences for c in self._reply.clauses(sentence) if c.span <= clause.span]
-        later = self._named_in(self._reply.text[clause.span[1] : sentences[-1][1]])
+        sentences = [*self._reply.sentences_before(sentence, _LOOK_BACK), sentence]
+        earlier = [c for span in sentences for c in self._reply.clauses(span) if c.span <= clause.span]
+        later = self._named_in(self._reply.text[clause.span[1] : sentence[1]])
         for previous in reversed(earlier[-_LOOK_BACK:]):
             if named := self._named_in(self._reply.text[slice(*previous.span)]):
                 return named + later
@@ -131,6 +140,10 @@ class _Answer:
         span = _trimmed(self._reply.text, clause.span)
         kind, reason = flaw or (None, "")
         return Judged(self._index, span, "source-fact", kind, reason, evidence, self._facts.complete)
+
+    @cached_property
+    def _has_unsourced_number(self) -> bool:
+        return any(isinstance(figure, float) for figure in self._facts.unsourced(self._reply.figures, self._index))
 
     @cached_property
     def _question(self) -> str:

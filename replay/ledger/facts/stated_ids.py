@@ -16,11 +16,13 @@ _FILE_NAME = re.compile(r".*\.[a-z]{1,4}")
 def judge_id(facts: Facts, index: int, value: Value, sentence: Span, subjects: Subjects) -> Judged | None:
     """The value's span is in the whole answer."""
     reply = facts.replies[index]
-    if facts.knows_id(value.text, index):
+    if facts.has_id(value.text, index):
         return _misplaced(facts, index, value, sentence, subjects) or Judged(index, value.span, "source-fact")
     labelled = "label" in value.cues
     if _FILE_NAME.fullmatch(value.text) or not (labelled or _looks_like_an_id(value)):
         return None
+    if facts.knows_id(value.text, index):
+        return Judged(index, value.span, "source-fact")
     stance = reply.clause_at(sentence, value.span[0]).stance
     if stance == "assumption":
         return Judged(index, value.span, "assumption")

@@ -1,15 +1,18 @@
 """Hold each value that the assistant states against the facts."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 
 from msgspec import structs
 
 from replay.findings import Span
+from replay.language.stated.cues import cues_in, is_spanish
 from replay.language.stated.figures import Figure, figures_in
 from replay.language.stated.spelled import may_spell_a_number
 from replay.language.stated.values import Value
+from replay.language.stated.words import words_in
 from replay.ledger import Ledger
 from replay.ledger.facts.arithmetic import Search, derive, derive_rate
 from replay.ledger.facts.book import Facts, read_facts
@@ -18,12 +21,11 @@ from replay.ledger.facts.operands import gather
 from replay.ledger.facts.ownership import Ownership
 from replay.ledger.facts.sourcing import in_sources, tolerance
 from replay.ledger.facts.stated_ids import judge_id
-from replay.ledger.facts.statements import Judged
+from replay.ledger.facts.statements import Judged, within_limit
 
+_ASSUMED = "assumed"
 _SHORT = 400  # characters of an answer in which a number in words may be the point
 _NEIGHBOURS = 16  # sentences before a value whose values may be its operands
-_MOST_SENTENCES = 2000  # of one answer that are read closely
-_MOST_SEARCHES = 100  # in one answer; past that, a value that no source has is not judged
 
 
 def judge_values(ledger: Ledger, *, skim: bool = False) -> list[Judged]:
@@ -31,11 +33,24 @@ def judge_values(ledger: Ledger, *, skim: bool = False) -> list[Judged]:
     facts = ledger.book(read_facts)
     settled: dict[float, str] = {}
     judged: list[Judged] = []
+    assumed: list[float] = []
     for index, reply in facts.replies.items():
-        spelled = len(reply.text) < _SHORT and not facts.crowded(index) and may_spell_a_number(reply.text)
+        if assumed and not _agrees(facts.question(index)):
+            for number in assumed:
+                settled.pop(number, None)
+        known = len(settled)
+        brief = len(reply.text) < _SHORT and not facts.crowded(index) and bool(facts.recent(index, "tool"))
+        spelled = brief and may_spell_a_number(reply.text)
         if reply.figures or spelled:
             judged += _Answer(facts, index, settled).judge(skim=skim and not spelled)
+        assumed = [number for number in islice(reversed(settled), len(settled) - known) if settled[number] == _ASSUMED]
     return judged
+
+
+def _agrees(answer: str) -> bool:
+    """An assumed value that the user has not accepted is no fact in a later answer."""
+    cues = cues_in(words_in(answer), is_spanish(answer))
+    return bool(cues & {"yes", "confirm"}) and "negation" not in cues
 
 
 class _Answer:
@@ -43,24 +58,24 @@ class _Answer:
         """`settled` maps the values that answers have derived or assumed so far to how."""
         self._facts, self._index, self._settled = facts, index, settled
         self._reply = facts.replies[index]
-        self._searches = 0
 
-    def judge(self, *, skim: bool) -> Iterator[Judged]:
-        sentences = self._doubtful_sentences() if skim else self._reply.sentences
-        read = [(sentence, self._reply.values(sentence)) for sentence in sentences[:_MOST_SENTENCES]]
+    def judge(self, *, skim: bool) -> list[Judged]:
+        wanted = self._doubtful_sentences() if skim else self._reply.sentences
+        sentences, unread = within_limit(self._index, self._reply.text, wanted)
+        read = [(sentence, self._reply.values(sentence)) for sentence in sentences]
         stated = [(value, sentence) for sentence, values in read for value in values]
         settled = len(self._settled)
         verdicts = [self._judge(*each) for each in stated]
         if len(self._settled) > settled:  # a total may come before its parts
             verdicts = [self._judge(*each) if v and v.fault else v for each, v in zip(stated, verdicts, strict=True)]
-        judged = list(filter(None, verdicts))
+        judged = [*filter(None, verdicts), *unread]
         if read:
             judged += conflicts(self._index, self._reply, read, self._ownership.subjects, self._settled)
         if skim and not judged and not self._facts.unsourced(self._reply.figures, self._index):
             judged.append(Judged(self._index, (0, len(self._reply.text)), "source-fact"))
-        return iter(judged)
+        return judged
 
-    def _doubtful_sentences(self) -> list[Span]:
+    def _doubtful_sentences(self) -> Iterable[Span]:
         text, figures = self._reply.text, self._reply.figures
         doubtful: set[Figure] = self._facts.unsourced(figures, self._index).difference(self._settled)
         if self._facts.crowded(self._index):
@@ -69,7 +84,7 @@ class _Answer:
             doubtful |= self._ownership.contested(figures)
         if not doubtful:
             return []
-        return [span for span in self._reply.sentences if not doubtful.isdisjoint(figures_in(text[slice(*span)]))]
+        return (span for span in self._reply.sentences if not doubtful.isdisjoint(figures_in(text[slice(*span)])))
 
     def _judge(self, value: Value, sentence: Span) -> Judged | None:
         if value.kind == "id":
@@ -79,8 +94,8 @@ class _Answer:
         if not value.readings[0] or "bound" in value.cues:
             return None
         if how := self._settled.get(value.readings[0]):
-            return Judged(self._index, value.span, "derived-fact", reason=how)
-        if not in_sources(self._facts, self._index, value):
+            return Judged(self._index, value.span, "assumption" if how == _ASSUMED else "derived-fact", reason=how)
+        if not in_sources(self._facts, self._index, value) or self._ownership.is_another_quantity(value):
             return self._judge_unsourced(value, sentence)
         wrong = self._ownership.misplaced(value, sentence)
         if not wrong or self._reply.clause_at(sentence, value.span[0]).stance in ("assumption", "unasserted"):
@@ -93,10 +108,8 @@ class _Answer:
     def _judge_unsourced(self, value: Value, sentence: Span) -> Judged | None:
         clause = self._reply.clause_at(sentence, value.span[0])
         if clause.stance == "assumption":
-            self._settled[value.readings[0]] = "assumed"
+            self._settled[value.readings[0]] = _ASSUMED
             return Judged(self._index, value.span, "assumption")
-        if self._searches >= _MOST_SEARCHES:
-            return None
         search = self._search(value, sentence)
         if search.derivation:
             self._settled[value.readings[0]] = search.derivation
@@ -107,18 +120,18 @@ class _Answer:
             return Judged(self._index, value.span, "recommendation")
         firm = clause.stance != "question" and "about" not in value.cues and bool(value.unit or value.kind == "stock")
         worked_out = "total" in clause.cues | value.cues
+        nearest = f"; the nearest is {search.nearest}" if worked_out and search.nearest else ""
         return Judged(
             self._index,
             value.span,
             "derived-fact" if worked_out else "source-fact",
             "wrong-arithmetic" if worked_out else "invented",
-            f"{value.text} is in no tool result, user message or system prompt, and no plain arithmetic gives it",
+            f"{value.text} is in no tool result, user message or system prompt, and no plain arithmetic gives it{nearest}",
             tuple(sorted(piece.message for piece in self._facts.recent(self._index, "tool")[:3])),
             firm and search.exhaustive and self._facts.complete and not self._facts.coding,
         )
 
     def _search(self, target: Value, sentence: Span, *, simple: bool = False) -> Search:
-        self._searches += 1
         reply = self._reply
         position = bisect_left(reply.sentences, sentence)
         around = (

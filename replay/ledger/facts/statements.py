@@ -1,5 +1,6 @@
 """What the assistant stated about values and attributes, typed and judged."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -7,6 +8,9 @@ from msgspec import Struct
 from replay.findings import Span
 
 StatementType = Literal["source-fact", "derived-fact", "assumption", "recommendation"]
+
+UNREAD = "unread"
+_MOST_READ = 50_000  # characters
 
 
 class Judged(Struct, frozen=True):
@@ -19,3 +23,19 @@ class Judged(Struct, frozen=True):
     reason: str = ""  # why it does not hold; for a derived fact that holds, the derivation
     evidence: tuple[int, ...] = ()
     certain: bool = False
+
+
+def within_limit(index: int, text: str, sentences: Iterable[Span]) -> tuple[list[Span], list[Judged]]:
+    """The sentences to read closely, and a verdict of `unread` if there are too many. Repeats in a huge answer are left out."""
+    if len(text) <= _MOST_READ:
+        return list(sentences), []
+    kept: dict[str, Span] = {}
+    room = _MOST_READ
+    for start, end in sentences:
+        if text[start:end] not in kept:
+            room -= end - start
+            if room < 0:
+                reason = f"the answer has over {_MOST_READ:,} characters to check; those from here on were not read"
+                return list(kept.values()), [Judged(index, (start, end), "source-fact", UNREAD, reason)]
+            kept[text[start:end]] = (start, end)
+    return list(kept.values()), []
