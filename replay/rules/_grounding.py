@@ -11,6 +11,8 @@ def observed(statements: list[Judged]) -> Iterator[Observation]:
     for said in statements:
         if said.fault:
             gap = said.reason if said.fault == UNREAD else None
-            yield Fault(said.message, said.fault, said.reason, said.span, said.evidence, certain=said.certain, unsettled=gap)
+            yield Fault(
+                said.message, said.fault, said.reason, said.span, said.evidence, certain=said.certain, unsettled=gap
+            )
     faulty = {said.message for said in statements if said.fault}
     yield from map(Sound, sorted({said.message for said in statements} - faulty))

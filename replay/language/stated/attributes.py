@@ -38,7 +38,7 @@ class Vocabulary:
         spellings = ((name, phrase) for name, listed in own for phrase in (" ".join(key_words(name)), *listed))
         extra = [(Term("contract", normal_key(name)), phrase) for name, phrase in spellings]
         self._glossaries = {es: Glossary("attributes", spanish=es, extra=extra) for es in (False, True)}
-        self._hints = lru_cache(maxsize=65536)(self._hinted_by)
+        self._hints = lru_cache(maxsize=16384)(self._hinted_by)
 
     def attributes_in(self, words: Words, spanish: bool) -> list[Attribute]:
         hits = [hit for hit in self._glossaries[spanish].find(words) if hit.term.group != "neutral"]
@@ -100,7 +100,7 @@ def vocabulary(own: OwnWords = ()) -> Vocabulary:
     return Vocabulary(own)
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=16384)
 def concept_of(word: str) -> frozenset[str]:
     """What one word means, in a form that no word has."""
     found = (attribute for es in (False, True) for attribute in vocabulary().attributes_in((word,), es))

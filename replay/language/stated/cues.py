@@ -7,7 +7,8 @@ from replay.language.stated.terms import Glossary, Hit
 from replay.language.stated.words import Words
 
 _SPANISH = re.compile(
-    r"[¿¡ñ]|\b(?:el|la|los|las|es|una?|de|del|en|que|con|por|para|tiene|y|s[ií]|está|son|hay|cuesta|pero|tu|su)\s"
+    r"[¿¡ñ]|\b(?:el|la|los|las|es|una?|de|del|en|que|con|por|para|tienen?|y|s[ií]|está|son|hay|cuestan?|pero|tu|su)\s"
+    r"|\b(?:quedan?|unidades|precio|tenemos|incluye|viene|disponibles?|muy)\b"
 )
 _ENGLISH = re.compile(r"\b(?:the|is|are|and|of|to|for|with|it|has|you|your|in|at)\b")
 _GLOSSARIES = {spanish: Glossary("values", spanish=spanish) for spanish in (False, True)}
@@ -23,7 +24,7 @@ def is_spanish(text: str) -> bool:
     return not sample.isascii() and any(letter in sample for letter in "áéíóú") and not _ENGLISH.search(sample)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def cue_hits(words: Words, spanish: bool) -> list[Hit]:
     return _GLOSSARIES[spanish].find(words)
 

@@ -35,4 +35,4 @@ def _read(text: str) -> frozenset[Figure]:
     return frozenset([*numbers, *(id_key(text[start:end]) for start, end in ids)])
 
 
-_kept = lru_cache(maxsize=65536)(_read)
+_kept = lru_cache(maxsize=16384)(_read)

@@ -28,7 +28,7 @@ _SCRIPTS = ("en", "ru", "ar")
 _FILLERS = frozenset({"link", "is", "filler"})
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=4096)
 def name_keys(word: str) -> frozenset[str]:
     """The keys under which a word of a record's name is filed; none for a word that names nothing."""
     if word.isdigit():
@@ -40,7 +40,7 @@ def name_keys(word: str) -> frozenset[str]:
     return frozenset({*stems, *heard, *concept_of(word)})
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=16384)
 def mention_keys(word: str) -> frozenset[str]:
     """The keys that a word of running text may answer to."""
     if word.isdigit():

@@ -31,7 +31,7 @@ def may_spell_a_number(text: str) -> bool:
     return any(map(_has_number_word, text.split()))
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=16384)
 def _has_number_word(written: str) -> bool:
     hits = (hit for word in words_in(written) if word.isalpha() for hit in cue_hits((word,), word != "once"))
     return any(hit.term.group == "numbers" and hit.term.name != "1" for hit in hits)

@@ -71,7 +71,7 @@ class Glossary:
         self._topic = topic
         self._spanish = spanish
         self._extra = _Index(extra)
-        self._starting = lru_cache(maxsize=65536)(self._look_up)
+        self._starting = lru_cache(maxsize=16384)(self._look_up)
 
     def find(self, words: Words) -> list[Hit]:
         hits: list[Hit] = []
@@ -131,7 +131,7 @@ def _entry_keys(written: str) -> list[str]:
     return list(map(entry_form, words))
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=16384)
 def _keys(word: str) -> frozenset[str]:
     forms = forms_of(word)
     stems = forms if script_of(word) == "ar" else (word,)

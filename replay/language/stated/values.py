@@ -84,7 +84,7 @@ def split_ids(text: str) -> tuple[list[Span], str]:
     return spans, _TOKEN.sub(blank, _DIGIT_GROUPS.sub(blank, text))
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=4096)
 def _token_kind(token: str) -> Literal["id", "number", "other"]:
     token = token.lstrip("./:-_")
     if _NOT_A_VALUE.fullmatch(token):
@@ -136,7 +136,7 @@ def _has_currency(text: str, spanish: bool) -> bool:
     return any(hit.term.group == "currencies" for hit in cue_hits(words_in(text), spanish))
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=4096)
 def _classify(before: str, after: str, follows: bool, crowded: bool, spanish: bool) -> tuple[Kind, str, frozenset[str]]:
     """`follows` and `crowded` say that another number comes before, or close after, and may own a currency sign."""
     sign, cues = _before(before, spanish)
@@ -168,7 +168,7 @@ def _classify(before: str, after: str, follows: bool, crowded: bool, spanish: bo
     return ("measure" if unit in ("seat", "room") else "number"), unit, cues
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=4096)
 def _before(text: str, spanish: bool) -> tuple[str, frozenset[str]]:
     """The currency that stands right before a value, and the cues of its last few words."""
     words = words_in(re.split(r"[,،;.!?؟|\n]\s|\0", text)[-1])[-5:]

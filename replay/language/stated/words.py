@@ -57,7 +57,7 @@ def entry_form(word: str) -> str:
     return next(iter(_without(bare, ("ه",))), bare)
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=16384)
 def forms_of(word: str) -> frozenset[str]:
     """Every entry form that a word of running text may stand for."""
     script = script_of(word)

@@ -38,7 +38,7 @@ class Operands:
 @dataclass(frozen=True)
 class Search:
     derivation: str | None
-    exhaustive: bool = True  # whether every candidate was tried
+    thorough: bool = True  # whether the amounts were few enough to try them all
     nearest: str | None = None  # where none fits: an early candidate that comes close
 
 
@@ -60,8 +60,7 @@ def derive(target: float, tolerance: float, operands: Operands, *, simple: bool 
             near.add(result // grain)
             if len(near) > allowed:
                 break
-    exhaustive = len(operands.amounts) <= _FEW_AMOUNTS and next(candidates, None) is None
-    return Search(None, exhaustive, _equation(closest) if closest else None)
+    return Search(None, len(operands.amounts) <= _FEW_AMOUNTS, _equation(closest) if closest else None)
 
 
 def derive_rate(target: float, tolerance: float, operands: Operands) -> Search:

@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterator
 
-from replay.findings import Span
 from replay.language.stated.clauses import Reply
 from replay.language.stated.values import Value
 from replay.ledger.facts.sources import number_of
@@ -20,11 +19,11 @@ def _qualified(reply: Reply, *values: Value) -> bool:
 
 
 def conflicts(
-    index: int, reply: Reply, sentences: list[tuple[Span, list[Value]]], subjects: Subjects, derived: Container[float]
+    index: int, reply: Reply, sentences: list[list[Value]], subjects: Subjects, derived: Container[float]
 ) -> Iterator[Judged]:
     """Each value may have a source, such as an old lookup and a new one; the customer still gets two prices."""
     first: dict[tuple[str, str, str], Value] = {}
-    for sentence, values in sentences:
+    for values in sentences:
         key = ""
         ids = [value for value in values if value.kind == "id"]
         for value in values if ids else ():

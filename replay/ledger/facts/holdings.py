@@ -55,7 +55,7 @@ def held_roughly(sources: tuple[Source, ...], vocabulary: Vocabulary) -> Held:
     return Held(present=concepts, absent=concepts, numbers=set().union(*(source.numbers for source in sources)))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def concepts_near(source: Source, vocabulary: Vocabulary) -> frozenset[str]:
     """The concepts of which a source has the most telling word, without reading it as records."""
     return with_implied(vocabulary.possible_in(source.plain, things=True))
@@ -68,12 +68,12 @@ def _joined(parts: Iterable[Held]) -> Held:
     return held
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=256)
 def _held_by_source(source: Source, vocabulary: Vocabulary) -> Held:
     return _held(source.records, vocabulary) if source.readable else held_roughly((source,), vocabulary)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _held_by_record(record: Record, vocabulary: Vocabulary) -> Held:
     return _held([record], vocabulary)
 
@@ -92,7 +92,7 @@ def _held(records: list[Record], vocabulary: Vocabulary) -> Held:
     return held
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _held_in(item: Field, vocabulary: Vocabulary) -> Held:
     """A key speaks as much as its value: `headrest: true` holds a headrest, and `headrest: false` denies one."""
     text = str(item.value)

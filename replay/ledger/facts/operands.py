@@ -165,7 +165,7 @@ def _numeric(record: Record) -> Iterator[tuple[Field, float]]:
             yield field, number / 100 if minor else number
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)
 def _roles(record: Record) -> list[tuple[Role, float]]:
     return [(_role(field, number), number) for field, number in _numeric(record)]
 
@@ -204,7 +204,7 @@ def _day_counts(source: Source) -> Iterator[float]:
     yield from (float((last - first).days) for first, last in pairwise(days) if 0 < (last - first).days <= 90)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)
 def _columns(record: Record, of_stock: bool) -> list[list[float]]:
     """A field down a list of records, the same times each one's quantity, and the like fields of one record."""
     wanted = ("stock", "quantity", "other") if of_stock else ("money",)

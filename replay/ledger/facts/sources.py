@@ -157,7 +157,7 @@ def source_of(text: str, arguments: str | None = None) -> Source:
     return (_kept if len(text) + len(arguments or "") <= _LONGEST_KEPT else Source)(text, arguments)
 
 
-_kept = lru_cache(maxsize=2048)(Source)
+_kept = lru_cache(maxsize=1024)(Source)
 
 
 @lru_cache(maxsize=8192)

@@ -16,7 +16,7 @@ def in_sources(facts: Facts, index: int, value: Value) -> bool:
         return True
     if value.kind == "stock" and any(number in piece.source.counts for piece in facts.recent(index, "tool")):
         return True
-    slack = tolerance(value)
+    slack = max(tolerance(value), 0.999 if value.step == 1 and number >= 100 else 0)  # cents may just be dropped
     if slack > _CENT:
         sources = [piece.source for piece in facts.recent(index, "tool", "user", "system")]
         rounded = "about" in value.cues or value.step > 1
@@ -36,6 +36,4 @@ def tolerance(value: Value) -> float:
         digits = str(int(number))
         roundness = 10 ** (len(digits) - len(digits.rstrip("0")))
         return float(max(value.step, min(roundness, number * 0.06), number * 0.01))
-    if value.step >= 1 and number >= 100:
-        return value.step * 0.999  # cents may be dropped as well as rounded
     return value.step * (0.5 if value.step >= 0.1 else 1.001)

@@ -5,7 +5,7 @@ import re
 from replay.findings import Span
 from replay.language.stated.values import Value, id_key
 from replay.ledger.facts.book import Facts
-from replay.ledger.facts.statements import Judged
+from replay.ledger.facts.statements import NO_SOURCE, Judged
 from replay.ledger.facts.subjects import Subjects
 
 _STANDARDS = "ISO|IEC|RFC|PEP|CVE|CWE|SHA|UTF|AES|RSA|IEEE|COVID|HTTP|DIN|EN|MIL|CP|PBKDF|GHSA"
@@ -28,7 +28,7 @@ def judge_id(facts: Facts, index: int, value: Value, sentence: Span, subjects: S
         return Judged(index, value.span, "assumption")
     if stance == "unasserted" or "example" in reply.cues(sentence):
         return None
-    reason = f"{value.text} is in no tool result, user message or system prompt"
+    reason = f"{value.text} {NO_SOURCE}"
     evidence = tuple(piece.message for piece in facts.recent(index, "tool")[:1])
     certain = facts.complete and labelled and stance != "question" and not facts.coding
     return Judged(index, value.span, "source-fact", "invented", reason, evidence, certain)

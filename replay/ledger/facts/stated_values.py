@@ -21,7 +21,7 @@ from replay.ledger.facts.operands import gather
 from replay.ledger.facts.ownership import Ownership
 from replay.ledger.facts.sourcing import in_sources, tolerance
 from replay.ledger.facts.stated_ids import judge_id
-from replay.ledger.facts.statements import Judged, within_limit
+from replay.ledger.facts.statements import NO_SOURCE, Judged, within_limit
 
 _ASSUMED = "assumed"
 _SHORT = 400  # characters of an answer in which a number in words may be the point
@@ -70,7 +70,9 @@ class _Answer:
             verdicts = [self._judge(*each) if v and v.fault else v for each, v in zip(stated, verdicts, strict=True)]
         judged = [*filter(None, verdicts), *unread]
         if read:
-            judged += conflicts(self._index, self._reply, read, self._ownership.subjects, self._settled)
+            judged += conflicts(
+                self._index, self._reply, [values for _, values in read], self._ownership.subjects, self._settled
+            )
         if skim and not judged and not self._facts.unsourced(self._reply.figures, self._index):
             judged.append(Judged(self._index, (0, len(self._reply.text)), "source-fact"))
         return judged
@@ -126,9 +128,9 @@ class _Answer:
             value.span,
             "derived-fact" if worked_out else "source-fact",
             "wrong-arithmetic" if worked_out else "invented",
-            f"{value.text} is in no tool result, user message or system prompt, and no plain arithmetic gives it{nearest}",
+            f"{value.text} {NO_SOURCE}, and no plain arithmetic gives it{nearest}",
             tuple(sorted(piece.message for piece in self._facts.recent(self._index, "tool")[:3])),
-            firm and search.exhaustive and self._facts.complete and not self._facts.coding,
+            firm and search.thorough and self._facts.complete and not self._facts.coding,
         )
 
     def _search(self, target: Value, sentence: Span, *, simple: bool = False) -> Search:

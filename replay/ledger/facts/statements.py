@@ -9,6 +9,7 @@ from replay.findings import Span
 
 StatementType = Literal["source-fact", "derived-fact", "assumption", "recommendation"]
 
+NO_SOURCE = "is in no tool result, user message or system prompt"
 UNREAD = "unread"
 _MOST_READ = 50_000  # characters
 
@@ -25,8 +26,20 @@ class Judged(Struct, frozen=True):
     certain: bool = False
 
 
+class Stated(Struct, frozen=True):
+    """A judged statement as it is listed for a reader."""
+
+    conversation: str
+    message: int
+    span: Span
+    quote: str
+    type: StatementType
+    fault: str | None
+    reason: str  # why it does not hold, or else the derivation of a derived fact
+
+
 def within_limit(index: int, text: str, sentences: Iterable[Span]) -> tuple[list[Span], list[Judged]]:
-    """The sentences to read closely, and a verdict of `unread` if there are too many. Repeats in a huge answer are left out."""
+    """The sentences to read closely, and a verdict of `unread` if there are too many. A huge answer's repeats go."""
     if len(text) <= _MOST_READ:
         return list(sentences), []
     kept: dict[str, Span] = {}
