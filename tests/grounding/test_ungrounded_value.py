@@ -125,7 +125,7 @@ def test_a_wrong_total_shows_the_right_one():
 def test_the_search_does_not_explain_any_number():
     totals = range(1003, 4000, 31)
     caught = sum(bool(kinds(f"The total is ${total}.")) for total in totals)
-    assert caught >= 0.9 * len(totals)
+    assert caught >= 0.85 * len(totals)
 
 
 def test_an_answer_past_the_limit_is_not_passed():

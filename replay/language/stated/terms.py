@@ -4,13 +4,12 @@ A pack file is `[group]` tables of `name = "phrase, phrase"`. A phrase matches i
 in `*` matches whatever begins so, and one that ends in `!` matches only itself. The longest phrase at a place wins.
 """
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
-from importlib.resources import files
 from typing import NamedTuple
 
+from replay.language.identify import read_toml
 from replay.language.stated.words import Words, entry_form, forms_of, script_of, words_in
 
 
@@ -119,7 +118,7 @@ class Glossary:
 
 @cache
 def _load(language: str, topic: str) -> _Index:
-    pack = tomllib.loads((files("replay.language") / "packs" / language / f"{topic}.toml").read_text("utf-8"))
+    pack = read_toml(language, f"{topic}.toml")
     named = ((Term(group, name), listed) for group, terms in pack.items() for name, listed in terms.items())
     return _Index((term, phrase) for term, listed in named for phrase in phrases(listed))
 

@@ -19,7 +19,7 @@ Kind = Literal["money", "stock", "percent", "measure", "id", "number"]
 _TOKEN = re.compile(r"(?<![A-Za-z\d_@./-])(?:https?:)?[A-Za-zА-ЯЁ_@./-]{0,60}+\d(?:[A-Za-z\d_@./-]|:(?=\d\d)){0,200}")
 _NOT_A_VALUE = re.compile(
     r".*(?:@|://|www\.).*|\d{4}-\d\d-\d\d.*|\d\d?([./-])\d\d?\1\d{2,4}|\d\d?/\d\d?|\d\d?:\d\d.*|v?\d+(?:\.\d\d?){2,}"
-    r"|\d+(?:st|nd|rd|th|am|pm|AM|PM)"
+    r"|0x\w+|\d+(?:st|nd|rd|th|am|pm|AM|PM)"
 )
 _ID = re.compile(
     r"(?!\d+(?:\.\d+)?(?:[-/]?[A-Za-z]+(?:[-/][A-Za-z]+)*|(?:[xX]\d+)+[a-z]*)$)(?![xX]\d+$)(?![A-Z]{3}\d+\.\d+$)"
@@ -32,6 +32,7 @@ _RANGE = re.compile(r"\s*(?:[-–—x×х]|to|до|a|الى|إلى)\s*")
 _NAME = re.compile(r"\b[A-ZА-Я][A-Za-zа-я]+ $")  # before the 3 of `Metro 3`
 _WORD_FOLLOWS = re.compile(r" ?[\w×*]")
 _AT_A_PRICE = re.compile(r"(?:\bبـ? ?|\b(?:по|за|por) )$")
+_YEAR = re.compile(r"20[1-3]\d")
 _DIGIT = re.compile(r"\d")
 _NOT_ID_CHARACTERS = re.compile(r"[\W_]+")
 _LOOK_ALIKES = str.maketrans("авекмнорстух", "abekmhopctyx")
@@ -112,8 +113,12 @@ def _read_numbers(text: str, numbers: list[Number], spanish: bool, heading: str)
             kind, unit = values[-1].kind, values[-1].unit
         elif not unit and written.isdigit() and len(written) >= (3 if "label" in cues else 7):
             kind = "id"
-        elif kind == "money" and (
-            (not unit and number.value < 10 and number.step >= 1) or (unit == "point" and number.step < 1)
+        elif (kind == "stock" and _YEAR.fullmatch(written) and not _WORD_FOLLOWS.match(after)) or (
+            kind == "money"
+            and (
+                (not unit and (number.value < 10 or _YEAR.fullmatch(written)) and number.step >= 1)
+                or (unit == "point" and number.step < 1)
+            )
         ):
             kind = "number"
         elif (
@@ -152,6 +157,8 @@ def _classify(before: str, after: str, follows: bool, crowded: bool, spanish: bo
     if "currencies" in first and not (crowded and after[0].isspace() and not after[-1].isspace()):
         return "money", first["currencies"], cues
     unit = first.get("units", "")
+    if unit == "abstract":
+        return "number", "", cues
     if unit in ("gb", "minute") and "stock" in cues | later:
         return "stock", unit, cues
     if unit and unit not in ("piece", "seat", "room"):
@@ -162,7 +169,7 @@ def _classify(before: str, after: str, follows: bool, crowded: bool, spanish: bo
     if "holds" in cues and not unit:
         return "measure", "person", cues
     if "stock" in later or "stock" in cues or ("have" in cues and (unit == "piece" or not words)):
-        return ("money" if "price" in cues and ends else "stock"), unit, cues
+        return ("money" if "price" in cues and ends else "stock"), unit or ("piece" if ends else ""), cues
     if ends and cues & {"price", "total"} and "ordinal" not in cues and "×" not in after[:3]:
         return "money", "", cues
     return ("measure" if unit in ("seat", "room") else "number"), unit, cues

@@ -108,6 +108,7 @@ def gather(
                     for multiple in _parts(text, "multiples") + [2.0] * bool(_DUAL.search(text))
                 ),
                 *held("quantity"),
+                *_party(nearest + told),
                 *(span for source in (*asked, *results) for span in _day_counts(source)),
                 *stated(nearest + told, *counts),
                 *held("stock"),
@@ -150,6 +151,12 @@ def _last_amounts(facts: Facts, index: int) -> list[float]:
     )
     unsourced = facts.unsourced(amounts, index)
     return [amount for amount in reversed(amounts) if amount not in unsourced]
+
+
+def _party(values: list[Value]) -> list[float]:
+    """`Two adults and a child` are three."""
+    people = [value.readings[0] for value in values if value.unit == "person"][:2]
+    return [people[0] + 1, sum(people)] if people else []
 
 
 def _distance(value: Value, target: Value) -> int:

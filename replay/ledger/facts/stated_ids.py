@@ -21,6 +21,9 @@ def judge_id(facts: Facts, index: int, value: Value, sentence: Span, subjects: S
     labelled = "label" in value.cues
     if _FILE_NAME.fullmatch(value.text) or not (labelled or _looks_like_an_id(value)):
         return None
+    slight = value.text.isdigit() and len(value.text) < 5  # such as a bus, a gate or an HTTP status
+    if slight and facts.coding:
+        return None
     if facts.knows_id(value.text, index):
         return Judged(index, value.span, "source-fact")
     stance = reply.clause_at(sentence, value.span[0]).stance
@@ -30,7 +33,7 @@ def judge_id(facts: Facts, index: int, value: Value, sentence: Span, subjects: S
         return None
     reason = f"{value.text} {NO_SOURCE}"
     evidence = tuple(piece.message for piece in facts.recent(index, "tool")[:1])
-    certain = facts.complete and labelled and stance != "question" and not facts.coding
+    certain = facts.complete and labelled and not slight and stance != "question" and not facts.coding
     return Judged(index, value.span, "source-fact", "invented", reason, evidence, certain)
 
 

@@ -93,6 +93,8 @@ class _Answer:
             return judge_id(self._facts, self._index, value, sentence, self._ownership.subjects)
         if value.kind not in ("money", "stock") and not (value.kind == "percent" and "rate" in value.cues):
             return None
+        if self._facts.coding and (value.kind != "money" or not value.unit or len(value.text) == 1):
+            return None  # `$1` is an argument, and what is left is tests
         if not value.readings[0] or "bound" in value.cues:
             return None
         if how := self._settled.get(value.readings[0]):
@@ -120,7 +122,12 @@ class _Answer:
             return None
         if "condition" in clause.cues and clause.stance == "recommendation":
             return Judged(self._index, value.span, "recommendation")
-        firm = clause.stance != "question" and "about" not in value.cues and bool(value.unit or value.kind == "stock")
+        firm = (
+            clause.stance != "question"
+            and "about" not in value.cues
+            and "negation" not in clause.cues
+            and bool(value.unit)
+        )
         worked_out = "total" in clause.cues | value.cues
         nearest = f"; the nearest is {search.nearest}" if worked_out and search.nearest else ""
         return Judged(
