@@ -1,0 +1,1 @@
+"""The always-on form: checks, storage, OTLP and the guard over HTTP."""
