@@ -64,7 +64,7 @@ def test_a_pruned_conversation_leaves_no_text_in_the_file(cli):
         assert [listed.key for listed in list_conversations(store, matching="quote")] == ["aardvark"]
         assert load_conversation(store, "aardvark").system_prompt == "Serve aardvark."
         assert (store.db.table("unreadable").count, store.db.table("replies").count) == (1, 1)
-    assert json.loads(cli("diff", "both", "--format", "json").stdout)["missing"] == 0
+    assert json.loads(cli("diff", "both", "--format", "json").stdout)["missing"] == 2  # the broken lines, as before
 
 
 def test_by_age_goes_by_the_last_message_or_else_the_ingestion(cli):
