@@ -120,7 +120,7 @@ def affirmed(question: str, reply: Reply, vocabulary: Vocabulary) -> tuple[Claus
     if reply.cues((0, _SHORT)) & {"unknown", "negation", "stock", "offer", "assumption"}:
         return None
     words, spanish = words_in(question), is_spanish(question)
-    if "stock" in cues_in(words, spanish):
+    if cues_in(words, spanish) & {"stock", "sells"}:
         return None
     found = vocabulary.attributes_in(words, spanish)
     asked = [a for a in found if a.group not in {*UNCHECKED_GROUPS, "colours", "vague"} and not a.incidental]

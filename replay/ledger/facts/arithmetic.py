@@ -172,6 +172,10 @@ def _two_steps(
 
 
 def _long_chains(amounts: list[float], quantities: list[float], rates: list[float]) -> Iterator[Candidate]:
+    yield from ((a / 2, "{} / 2", (a,)) for a in amounts[:2])
+    for (whole, part), (a, b) in product(permutations(quantities, 2), permutations(amounts[:3], 2)):
+        if whole > part and a < b:  # some months at an introductory price, and the rest at the full one
+            yield part * a + (whole - part) * b, "{} × {} + {} × {}", (part, a, whole - part, b)
     for a, rate in product(amounts, rates):
         yield a / (1 + rate / 100), "{} before {}%", (a, rate)
         yield a - a / (1 + rate / 100), "the {1}% within {0}", (a, rate)

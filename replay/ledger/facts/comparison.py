@@ -74,7 +74,7 @@ class Comparison:
             return None
         if senses & (self._prompted.present | self._everything.naming) or held.words.issuperset(words):
             return None
-        if attribute.incidental and senses & self._told.present:
+        if attribute.incidental and senses & (self._told.present | self._told.absent):
             return None
         if senses & self._everything.present:
             return Flaw("other-record", f"“{wording}” is in another record, and not in {record}")

@@ -18,13 +18,14 @@ from replay.ledger.facts.records import Field, Record
 from replay.ledger.facts.sources import Source, number_of
 from replay.ledger.facts.subjects import Subjects
 
-Role = Literal["money", "stock", "quantity", "rate", "other"]
+Role = Literal["money", "stock", "quantity", "rate", "discount", "other"]
 
 _QUANTITY_KEY = re.compile(r"\b(?:qty|quantity|count|nights|days|months|guests|passengers|tickets|hours|used|term)\b")
 _STOCK_KEY = re.compile(r"\b(?:stock|avail\w*|hand|reserved|left|remaining|inventory|units|seats|free|qty|quantity)\b")
 _RATE_KEY = re.compile(
     r"\b(?:pct|percent\w*|vat|tax|cashback|discount|apr|apy|interest|off|скидка|ндс|iva|descuento)\b"
 )
+_PERCENT_KEY = re.compile(r"pct|percent|apr|apy")  # without it, a discount or tax may be an amount too
 _MONEY_KEY = re.compile(r"\b(?:usd|eur|rub|aed|sar|gbp|mxn|egp|cents|unit|each|rate|nightly|daily|monthly|per|limit)\b")
 _OTHER_KEY = re.compile(r"\b(?:id|zip|year|code|number|no|phone|status|kg|g|cm|mm|mg|ml|gb|rating|four|sku|floor)\b")
 _PER_UNIT_KEY = re.compile(r"each$|per_?(?:day|night|piece|item|unit)|daily|nightly")
@@ -42,7 +43,7 @@ def role_of(path: tuple[str, ...]) -> Role:
         words = key_words(key)
         name, cues = " ".join(words), cues_in(words, True)
         if _RATE_KEY.search(name) and "amount" not in words:
-            return "rate"
+            return "rate" if _PERCENT_KEY.search(name) else "discount"
         if cues & {"price", "total"} or _MONEY_KEY.search(name):
             return "money"
         if _STOCK_KEY.search(name) or "stock" in cues:
@@ -119,7 +120,7 @@ def gather(
         rates=_distinct(
             [
                 *stated(nearest + told, "percent"),
-                *map(_percent, held("rate")),
+                *map(_percent, held("rate", "discount")),
                 *stated(written, "percent"),
                 *(100 / part for text in texts for part in _parts(text, "fractions")),
             ]
@@ -179,7 +180,7 @@ def _roles(record: Record) -> list[tuple[Role, float]]:
 
 def _role(field: Field, number: float) -> Role:
     role = "rate" if isinstance(field.value, str) and "%" in field.value else role_of(field.path)
-    return "money" if role == "rate" and number >= 100 else role
+    return "money" if role == "discount" and number >= 100 else role
 
 
 def _per_unit(record: Record) -> Iterator[float]:

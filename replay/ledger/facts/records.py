@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from replay.language.stated.cues import cue_hits
+from replay.language.stated.cues import cue_hits, cues_in
 from replay.language.stated.values import id_key, split_ids, values_in
 from replay.language.stated.words import key_words
 
@@ -25,6 +25,7 @@ _DETAIL_WORDS = frozenset({"specs", "specifications", "attributes", "attrs", "op
 _TELLING_NUMBER = re.compile(r"year|size|floor|months|term|volume|capacity|(?:^|_)(?:ml|gb|g|kg|l|cm|mg)$")
 LETTER_CODE = re.compile(r"\b[A-Z]{2,8}(?:[-_][A-Z]{1,8})+\b")  # an id with no digit
 _STATUS_LINE = re.compile(r"[^{\[]{1,80}(?=[{\[])")
+_FIELD_CUES = frozenset({"price", "total", "stock", "rate", "identifier", "percent"})
 _PROSE_BREAK = re.compile(r"\n|;\s|\s\|\s|\s(?=\d{1,2}[.)]\s)|(?<=\.)\s(?=[A-ZА-Я])")
 _PROSE_NAME = re.compile(r"[\W\d]*([^:,(—–$€£|=]*?)(?:[:,(—–$€£|=]|\s-\s|\s\d+[.,]\d|$)")
 _ENTRY = re.compile(r"[A-ZА-Я][\w +-]{1,40}: [^,\n]+,[^,\n]+,")  # `Team: boards, reports, 10 users`
@@ -137,7 +138,10 @@ def _is_tally(data: dict[Any, Any], path: tuple[str, ...]) -> bool:
         return False
     if path and _DETAIL_WORDS.intersection(key_words(path[-1])):
         return False
-    return not any(cue_hits(key_words(str(key)), False) or "_" in str(key) for key in data if len(str(key)) > 2)
+    keys = [key_words(str(key)) for key in data if len(str(key)) > 2]
+    if len(data) > 2 and not any(cues_in(words) & _FIELD_CUES for words in keys):
+        return True
+    return not any(cue_hits(words, False) for words in keys) and not any("_" in str(key) for key in data)
 
 
 def _fill_row(record: Record, cells: Sequence[Any]) -> None:

@@ -22,7 +22,7 @@ from replay.ledger.facts.subjects import Subjects
 _CATALOGUE = re.compile(
     r"price|sku|catalog|product|spec(?![it])|specific|attribut|amenit|ingredient|listing|menu|feature|inventory|room"
     r"|vehicle|hotel|course|tariff|fare|tier|offers|covers|coverage|includes|nightly|daily|monthly|annual|model"
-    r"|(?:plan|item|rate)s?(?![a-z])|цена|precio|سعر|[€£₽]|\$\d\d|\b(?:usd|eur|gbp|rub|aed|sar|mxn|egp)\b"
+    r"|(?:plan|item|rate)s?(?![a-z])|цена|precio|سعر|[€£₽]|\$\d\d|(?<![a-z])(?:usd|eur|gbp|rub|aed|sar|mxn|egp|ap[ry])(?![a-z])"
 )
 _NOT_MEASURES = re.compile(r"\$[\d,.]+|\n[ *#]*\d{1,2}[.)]\s")
 _ADVICE = {"advice", "offer", "wish", "condition"}  # only plain advice describes the product that it names
