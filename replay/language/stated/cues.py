@@ -31,3 +31,7 @@ def cue_hits(words: Words, spanish: bool) -> list[Hit]:
 
 def cues_in(words: Words, spanish: bool = False) -> frozenset[str]:
     return frozenset([hit.term.name for hit in cue_hits(words, spanish) if hit.term.group == "cues"])
+
+
+def has_currency(words: Words, spanish: bool) -> bool:
+    return any(hit.term.group == "currencies" for hit in cue_hits(words, spanish))

@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from replay.language.stated.attributes import UNCHECKED_GROUPS, Attribute, Vocabulary
 from replay.language.stated.clauses import Clause, Reply
-from replay.language.stated.cues import cue_hits, cues_in, is_spanish
+from replay.language.stated.cues import cue_hits, cues_in, has_currency, is_spanish
 from replay.language.stated.units import DURATIONS
 from replay.language.stated.values import Value, values_in
 from replay.language.stated.words import Words, words_in
@@ -55,55 +55,51 @@ def describe(reply: Reply, clauses: list[Clause], vocabulary: Vocabulary) -> Ite
         negated = negated and len(clause.words) <= 4
         answered_no = bool(following and len(following.words) <= 2 and following.cues & {"negation", "absent"})
         found = vocabulary.attributes_in(clause.words, reply.spanish)
-        attributes = [] if answered_no else _claims(found, clause, following, reply.spanish)
+        attributes = [] if answered_no else list(_claims(found, text, clause, following, reply.spanish))
         measures = list(_measures(text, found, reply.spanish, vocabulary, logistics))
-        terms = [] if clause.cues & _BUSINESS else _TECHNICAL_TERM.findall(text)
-        unlisted = () if attributes or measures else _unlisted(clause, found, reply.spanish)
-        if "«" in text:
-            quoted = set(words_in(" ".join(_QUOTED.findall(text))))
-            attributes = [attribute for attribute in attributes if clause.words[attribute.start] not in quoted]
-        plain = (
-            ()
-            if negated
-            or clause.cues & _NOT_DESCRIBING
-            or not (attributes or measures or clause.cues & {"feature", "have", "each"})
-            else clause.words
-        )
-        pure = "pure" in clause.cues and not negated
+        lists_features = attributes or measures or clause.cues & {"feature", "have", "each"}
         described = Description(
-            clause.words, reply.spanish, attributes, measures, terms, unlisted, negated, pure, plain, compares
+            clause.words,
+            reply.spanish,
+            attributes,
+            measures,
+            terms=[] if clause.cues & _BUSINESS else _TECHNICAL_TERM.findall(text),
+            unlisted=() if attributes or measures else _unlisted(clause, found, reply.spanish),
+            negated=negated,
+            pure="pure" in clause.cues and not negated,
+            plain=clause.words if lists_features and not (negated or clause.cues & _NOT_DESCRIBING) else (),
+            compares=compares,
         )
-        yield described if attributes or measures or terms or unlisted or plain else None
+        yield described if attributes or described.claims or described.plain else None
         negated = negated or ("negation" in clause.cues and (bool(found) or len(clause.words) > 3))
 
 
-def _claims(found: list[Attribute], clause: Clause, following: Clause | None, spanish: bool) -> list[Attribute]:
-    """What is given a price is a thing on sale more than a characteristic, and a unit is neither."""
-    claims = [attribute for attribute in found if attribute.group not in UNCHECKED_GROUPS]
-    hits = cue_hits(clause.words, spanish) if claims else []
+def _claims(
+    found: list[Attribute], text: str, clause: Clause, following: Clause | None, spanish: bool
+) -> Iterator[Attribute]:
+    """Leaves out attribute words that are a unit, a name in quotes, or a thing on sale beside its price."""
+    if not found:
+        return
+    hits = cue_hits(clause.words, spanish)
     units = {hit.start for hit in hits if hit.term.group == "units" and clause.words[hit.start - 1].isdigit()}
-    after = cue_hits(following.words[:4], spanish) if following and claims and len(clause.words) <= 7 else []
-    labels_a_price = any(hit.term.group == "currencies" for hit in (*hits, *after))
-    praises = (
-        len(clause.words) >= 4
-        and "".join(clause.words).isalpha()
-        and not clause.cues & {"verdict", "advice", "own", *_BUSINESS}
-    )
-    featured = bool(clause.cues & {"feature", "have"})
-    priced = any(hit.term.group == "currencies" for hit in hits)
-    return [
-        structs.replace(
-            claim,
-            incidental=claim.incidental
-            or (priced and claim.group in _SOLD_APART)
-            or (_is_a_thing(claim) and not featured),
-        )
-        for claim in claims
-        if claim.start not in units
-        and not (_is_a_thing(claim) and labels_a_price and not featured)
-        and not (claim.group == "origins" and "origin" not in clause.cues)
-        and not (claim.concept == "praise" and not praises)
-    ]
+    quoted = words_in(" ".join(_QUOTED.findall(text)))
+    priced = has_currency(clause.words, spanish)
+    price_follows = following and len(clause.words) <= 7 and has_currency(following.words[:4], spanish)
+    for claim in found:
+        if claim.group in UNCHECKED_GROUPS or claim.start in units or clause.words[claim.start] in quoted:
+            continue
+        on_sale = _is_a_thing(claim) and not clause.cues & {"feature", "have"}
+        if _is_about_a_product(claim, clause) and not (on_sale and (priced or price_follows)):
+            incidental = claim.incidental or on_sale or (priced and claim.group in _SOLD_APART)
+            yield structs.replace(claim, incidental=incidental)
+
+
+def _is_about_a_product(claim: Attribute, clause: Clause) -> bool:
+    """A country may be where the customer is going, and praise may be for their choice."""
+    if claim.concept == "praise":
+        wordy = len(clause.words) >= 4 and "".join(clause.words).isalpha()
+        return wordy and not clause.cues & {"verdict", "advice", "own", *_BUSINESS}
+    return claim.group != "origins" or "origin" in clause.cues
 
 
 def _is_a_thing(claim: Attribute) -> bool:

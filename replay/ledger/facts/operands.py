@@ -1,157 +1,120 @@
 """The numbers from which an answer may have worked out a value."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Reversible
-from dataclasses import replace
 from datetime import date
 from functools import lru_cache
 from itertools import islice, pairwise
-from typing import Literal
 
-from replay.language.stated.cues import cue_hits, cues_in, is_spanish
+from replay.language.stated.cues import cue_hits, is_spanish
 from replay.language.stated.values import Value
-from replay.language.stated.words import key_words, words_in
+from replay.language.stated.words import words_in
 from replay.ledger.facts.arithmetic import Operands
 from replay.ledger.facts.book import Facts
-from replay.ledger.facts.records import Field, Record
-from replay.ledger.facts.sources import Source, number_of
+from replay.ledger.facts.fields import columns_of, numbers_of, per_unit_amounts
+from replay.ledger.facts.records import Record
+from replay.ledger.facts.sources import Source
 from replay.ledger.facts.subjects import Subjects
 
-Role = Literal["money", "stock", "quantity", "rate", "discount", "other"]
-
-_QUANTITY_KEY = re.compile(r"\b(?:qty|quantity|count|nights|days|months|guests|passengers|tickets|hours|used|term)\b")
-_STOCK_KEY = re.compile(r"\b(?:stock|avail\w*|hand|reserved|left|remaining|inventory|units|seats|free|qty|quantity)\b")
-_RATE_KEY = re.compile(
-    r"\b(?:pct|percent\w*|vat|tax|cashback|discount|apr|apy|interest|off|скидка|ндс|iva|descuento)\b"
-)
-_PERCENT_KEY = re.compile(r"pct|percent|apr|apy")  # without it, a discount or tax may be an amount too
-_MONEY_KEY = re.compile(r"\b(?:usd|eur|rub|aed|sar|gbp|mxn|egp|cents|unit|each|rate|nightly|daily|monthly|per|limit)\b")
-_OTHER_KEY = re.compile(r"\b(?:id|zip|year|code|number|no|phone|status|kg|g|cm|mm|mg|ml|gb|rating|four|sku|floor)\b")
-_PER_UNIT_KEY = re.compile(r"each$|per_?(?:day|night|piece|item|unit)|daily|nightly")
 _DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)")
 _DAYS = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)?\D{0,12}?(?:[-–]|\b(?:to|until|по|до|al|[اإ]لى)\b)\D{0,12}?(\d\d?)(?!\d)")
 _DUAL = re.compile(r"\w{3}(?:ين|تان)\b")
+_COUNTS = ("number", "measure", "stock")
 _NEARBY = 400  # characters before a value in which its records are named
 _MOST = 40  # of any kind, from one source
-
-
-@lru_cache(maxsize=4096)
-def role_of(path: tuple[str, ...]) -> Role:
-    """What a numeric field is, by its name."""
-    for key in reversed(path):
-        words = key_words(key)
-        name, cues = " ".join(words), cues_in(words, True)
-        if _RATE_KEY.search(name) and "amount" not in words:
-            return "rate" if _PERCENT_KEY.search(name) else "discount"
-        if cues & {"price", "total"} or _MONEY_KEY.search(name):
-            return "money"
-        if _STOCK_KEY.search(name) or "stock" in cues:
-            return "stock"
-        if _QUANTITY_KEY.search(name):
-            return "quantity"
-        if _OTHER_KEY.search(name):
-            break
-    return "other"
 
 
 def gather(
     facts: Facts, index: int, target: Value, answer: list[Value], settled: Reversible[float], subjects: Subjects
 ) -> Iterator[Operands]:
     """First what the answer shows, then that with the evidence. `answer` is the values around the target."""
-    wanted = ("stock", "number", "measure") if target.kind == "stock" else ("money",)
-    answer = [value for value in answer if value.unit or not value.cues & {"name", "ordinal"}]
+    wanted = _COUNTS if target.kind == "stock" else ("money",)
+    answer = list(filter(_counts_something, answer))
     nearest = sorted(answer, key=lambda value: _distance(value, target))
-    shown = stated([value for value in answer if value.span < target.span], *wanted)
-    counts = ("number", "measure", "stock")
+    shown = _stated([value for value in answer if value.span < target.span], *wanted)
     if target.kind == "money":
-        quantities = _distinct(stated(nearest, *counts)[:3])
-        yield Operands(shown, _distinct(stated(nearest, *wanted)), quantities, stated(nearest, "percent"), quick=True)
-    nearby = facts.replies[index].text[max(0, target.span[0] - _NEARBY) : target.span[1] + _NEARBY // 4]
-    about = (
-        subjects.family(subjects.named_in(f"{facts.question(index)} {nearby}")[:_MOST])
-        if not facts.crowded(index)
-        else set(subjects.identified_in(nearby))
-    )
+        quantities = _distinct(_stated(nearest, *_COUNTS)[:3])
+        yield Operands(shown, _distinct(_stated(nearest, *wanted)), quantities, _stated(nearest, "percent"), quick=True)
+    around = _Surroundings(facts, index, nearest, _records_about(facts, index, target, subjects))
+    of_stock = target.kind == "stock"
     earlier = [*islice(reversed(settled), 3), *_last_amounts(facts, index)]
-    asked = [piece.source for piece in facts.recent(index, "user")[:4]]
-    results = [piece.source for piece in facts.recent(index, "tool", "call")[:8]]
-    prompts = [piece.source for piece in facts.recent(index, "system")[:2]]
-    records = sorted((r for source in results for r in source.records[: _MOST * 2]), key=lambda r: r not in about)
-    fields = [pair for record in records for pair in _roles(record)]
-    told = [value for source in asked for value in source.values[:_MOST] if value.unit or "ordinal" not in value.cues]
-    written = [value for source in (*results[:4], *prompts) for value in source.values[:_MOST]]
-
-    def held(*roles: str) -> list[float]:
-        return [number for role, number in fields if role in roles]
-
-    texts = [facts.replies[index].text[:2000], *(source.text[:2000] for source in asked[:2])]
-    own = held("stock", "quantity", "other") if target.kind == "stock" else held("money")
-    big = [number for number in stated(nearest, "number") + stated(told, "number", "measure") if number >= 100]
-    rest = [
-        *earlier[:6],
-        *stated(told + written, *wanted),
-        *big,
-        *held("rate", "other"),
-        *(n for n in stated(written, "number") if n >= 10),
-    ]
-    operands = Operands(
-        shown=shown,
-        amounts=_distinct([*stated(nearest, *wanted)[:6], *earlier[:1], *own[:6], *big[:1], *rest, *own]),
-        quantities=_distinct(
-            number
-            for number in (
-                *stated(nearest, *counts)[:3],
-                *stated(told, *counts)[:3],
-                *(
-                    multiple
-                    for text in texts
-                    for multiple in _parts(text, "multiples") + [2.0] * bool(_DUAL.search(text))
-                ),
-                *held("quantity"),
-                *_party(nearest + told),
-                *(span for source in (*asked, *results) for span in _day_counts(source)),
-                *stated(nearest + told, *counts),
-                *held("stock"),
-                *(float(len(record.children)) for record in records),
-            )
-            if number != 1
-        ),
-        rates=_distinct(
-            [
-                *stated(nearest + told, "percent"),
-                *map(_percent, held("rate", "discount")),
-                *stated(written, "percent"),
-                *(100 / part for text in texts for part in _parts(text, "fractions")),
-            ]
-        ),
-        per_unit={record_number for record in records[:_MOST] for record_number in _per_unit(record)},
-        columns=[column for record in records[:_MOST] for column in _columns(record, target.kind == "stock")],
+    own = around.held("stock", "quantity", "other") if of_stock else around.held("money")
+    yield Operands(
+        shown,
+        around.amounts(wanted, own, earlier),
+        around.quantities()[: 1 if of_stock else None],
+        [] if of_stock else around.rates(),
+        [column for record in around.records[:_MOST] for column in columns_of(record, of_stock)],
+        {amount for record in around.records[:_MOST] for amount in per_unit_amounts(record)},
     )
-    yield replace(operands, rates=[], quantities=operands.quantities[:1]) if target.kind == "stock" else operands
 
 
-def stated(values: list[Value], *kinds: str) -> list[float]:
+class _Surroundings:
+    """The latest evidence, with the records that the answer is `about` first."""
+
+    def __init__(self, facts: Facts, index: int, nearest: list[Value], about: set[Record]) -> None:
+        asked = [piece.source for piece in facts.recent(index, "user")[:4]]
+        results = [piece.source for piece in facts.recent(index, "tool", "call")[:8]]
+        prompts = [piece.source for piece in facts.recent(index, "system")[:2]]
+        records = (record for source in results for record in source.records[: _MOST * 2])
+        self.records = sorted(records, key=lambda record: record not in about)
+        self._fields = [pair for record in self.records for pair in numbers_of(record)]
+        self._nearest = nearest
+        self._told = [value for source in asked for value in source.values[:_MOST] if _counts_something(value)]
+        self._written = [value for source in (*results[:4], *prompts) for value in source.values[:_MOST]]
+        self._texts = [facts.replies[index].text[:2000], *(source.text[:2000] for source in asked[:2])]
+        self._dated = [*asked, *results]
+
+    def held(self, *roles: str) -> list[float]:
+        return [number for role, number in self._fields if role in roles]
+
+    def amounts(self, kinds: tuple[str, ...], own: list[float], earlier: list[float]) -> list[float]:
+        bare = _stated(self._nearest, "number") + _stated(self._told, "number", "measure")
+        large = [number for number in bare if number >= 100]
+        likely = [*_stated(self._nearest, *kinds)[:6], *earlier[:1], *own[:6], *large[:1], *earlier[:6]]
+        unlabelled = [number for number in _stated(self._written, "number") if number >= 10]
+        possible = [*_stated(self._told + self._written, *kinds), *large, *self.held("discount", "other"), *unlabelled]
+        return _distinct([*likely, *possible, *own])
+
+    def quantities(self) -> list[float]:
+        said = self._nearest + self._told
+        numbers = [*_stated(self._nearest, *_COUNTS)[:3], *_stated(self._told, *_COUNTS)[:3]]
+        for text in self._texts:
+            numbers += _parts(text, "multiples") + [2.0] * bool(_DUAL.search(text))
+        numbers += [*self.held("quantity"), *_party(said)]
+        numbers += [days for source in self._dated for days in _day_counts(source)]
+        numbers += [*_stated(said, *_COUNTS), *self.held("stock"), *(len(record.children) for record in self.records)]
+        return _distinct(number for number in numbers if number != 1)
+
+    def rates(self) -> list[float]:
+        fractions = [100 / part for text in self._texts for part in _parts(text, "fractions")]
+        said, held = _stated(self._nearest + self._told, "percent"), map(_percent, self.held("rate", "discount"))
+        return _distinct([*said, *held, *_stated(self._written, "percent"), *fractions])
+
+
+def _records_about(facts: Facts, index: int, target: Value, subjects: Subjects) -> set[Record]:
+    nearby = facts.replies[index].text[max(0, target.span[0] - _NEARBY) : target.span[1] + _NEARBY // 4]
+    if facts.crowded(index):
+        return set(subjects.identified_in(nearby))
+    return subjects.family(subjects.named_in(f"{facts.question(index)} {nearby}")[:_MOST])
+
+
+def _counts_something(value: Value) -> bool:
+    return bool(value.unit) or not value.cues & {"name", "ordinal"}
+
+
+def _stated(values: list[Value], *kinds: str) -> list[float]:
     return [value.readings[0] for value in values if value.kind in kinds]
 
 
 def _last_amounts(facts: Facts, index: int) -> list[float]:
-    """Those of the answer before, newest first, where they are in the evidence."""
-    earlier = next(
-        (
-            facts.replies[i]
-            for i in range(index - 1, max(0, index - 12), -1)
-            if i in facts.replies and facts.replies[i].figures
-        ),
-        None,
-    )
-    amounts = (
-        stated([value for span in earlier.sentences[-30:] for value in earlier.values(span)], "money")
-        if earlier
-        else []
-    )
-    unsourced = facts.unsourced(amounts, index)
-    return [amount for amount in reversed(amounts) if amount not in unsourced]
+    """Those of the last answer with figures, newest first, where they are in the evidence."""
+    for place in range(index - 1, max(0, index - 12), -1):
+        if (reply := facts.replies.get(place)) and reply.figures:
+            amounts = _stated([value for span in reply.sentences[-30:] for value in reply.values(span)], "money")
+            unsourced = facts.unsourced(amounts, index)
+            return [amount for amount in reversed(amounts) if amount not in unsourced]
+    return []
 
 
 def _party(values: list[Value]) -> list[float]:
@@ -164,27 +127,6 @@ def _distance(value: Value, target: Value) -> int:
     """Operands come before their result more often than after it."""
     gap = value.span[0] - target.span[0]
     return -gap if gap < 0 else gap * 3
-
-
-def _numeric(record: Record) -> Iterator[tuple[Field, float]]:
-    for field in record.fields[:_MOST]:
-        if (number := number_of(field)) and field.value not in record.names:
-            minor = field.path and key_words(field.path[-1])[-1:] in (("cents",), ("minor",), ("kopecks",))
-            yield field, number / 100 if minor else number
-
-
-@lru_cache(maxsize=1024)
-def _roles(record: Record) -> list[tuple[Role, float]]:
-    return [(_role(field, number), number) for field, number in _numeric(record)]
-
-
-def _role(field: Field, number: float) -> Role:
-    role = "rate" if isinstance(field.value, str) and "%" in field.value else role_of(field.path)
-    return "money" if role == "discount" and number >= 100 else role
-
-
-def _per_unit(record: Record) -> Iterator[float]:
-    return (number for field, number in _numeric(record) if field.path and _PER_UNIT_KEY.search(field.path[-1].lower()))
 
 
 def _percent(rate: float) -> float:
@@ -210,21 +152,3 @@ def _day_counts(source: Source) -> Iterator[float]:
     except ValueError:
         return
     yield from (float((last - first).days) for first, last in pairwise(days) if 0 < (last - first).days <= 90)
-
-
-@lru_cache(maxsize=1024)
-def _columns(record: Record, of_stock: bool) -> list[list[float]]:
-    """A field down a list of records, the same times each one's quantity, and the like fields of one record."""
-    wanted = ("stock", "quantity", "other") if of_stock else ("money",)
-    plain: dict[tuple[str, ...], list[float]] = defaultdict(list)
-    extended: dict[tuple[str, ...], list[float]] = defaultdict(list)
-    for child in record.children[:_MOST]:
-        numeric = list(_numeric(child))
-        quantity = next((n for field, n in numeric if _QUANTITY_KEY.search(" ".join(field.path[-1:]).lower())), 1)
-        for field, number in numeric:
-            if role_of(field.path) in wanted:
-                plain[field.path].append(number)
-                extended[field.path].append(number * quantity)
-    columns = [column for path, column in extended.items() if column != plain[path] and not of_stock]
-    own = [number for field, number in _numeric(record) if role_of(field.path) in wanted]
-    return [column for column in (*columns, *plain.values(), own if len(own) > 2 else []) if len(column) > 1]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from replay.language.stated.cues import cue_hits, cues_in
+from replay.language.stated.cues import cue_hits
 from replay.language.stated.values import id_key, split_ids, values_in
 from replay.language.stated.words import key_words
 
@@ -25,7 +25,6 @@ _DETAIL_WORDS = frozenset({"specs", "specifications", "attributes", "attrs", "op
 _TELLING_NUMBER = re.compile(r"year|size|floor|months|term|volume|capacity|(?:^|_)(?:ml|gb|g|kg|l|cm|mg)$")
 LETTER_CODE = re.compile(r"\b[A-Z]{2,8}(?:[-_][A-Z]{1,8})+\b")  # an id with no digit
 _STATUS_LINE = re.compile(r"[^{\[]{1,80}(?=[{\[])")
-_FIELD_CUES = frozenset({"price", "total", "stock", "rate", "identifier", "percent"})
 _PROSE_BREAK = re.compile(r"\n|;\s|\s\|\s|\s(?=\d{1,2}[.)]\s)|(?<=\.)\s(?=[A-ZА-Я])")
 _PROSE_NAME = re.compile(r"[\W\d]*([^:,(—–$€£|=]*?)(?:[:,(—–$€£|=]|\s-\s|\s\d+[.,]\d|$)")
 _ENTRY = re.compile(r"[A-ZА-Я][\w +-]{1,40}: [^,\n]+,[^,\n]+,")  # `Team: boards, reports, 10 users`
@@ -138,10 +137,7 @@ def _is_tally(data: dict[Any, Any], path: tuple[str, ...]) -> bool:
         return False
     if path and _DETAIL_WORDS.intersection(key_words(path[-1])):
         return False
-    keys = [key_words(str(key)) for key in data if len(str(key)) > 2]
-    if len(data) > 2 and not any(cues_in(words) & _FIELD_CUES for words in keys):
-        return True
-    return not any(cue_hits(words, False) for words in keys) and not any("_" in str(key) for key in data)
+    return not any(cue_hits(key_words(str(key)), False) or "_" in str(key) for key in data if len(str(key)) > 2)
 
 
 def _fill_row(record: Record, cells: Sequence[Any]) -> None:
@@ -207,22 +203,22 @@ def _tell_apart(siblings: list[Record]) -> None:
 
 def _read_prose(root: Record, text: str) -> None:
     """Where several lines each give a price or a list of features, each begins a record."""
-    lines = _PROSE_BREAK.split(text)
-    if len(lines) > 1 and "\n" in text.strip():
-        lines = text.split("\n")
+    lines = text.split("\n") if "\n" in text.strip() else _PROSE_BREAK.split(text)
     priced = [[v for v in values_in(line) if v.kind == "money"] for line in lines] if len(lines) > 1 else [[]]
-    listing = len(lines) > 1 and all(_ENTRY.match(line) for line in lines[:50])
+    price_list = sum(map(bool, priced)) > 1
+    feature_list = len(lines) > 1 and all(map(_ENTRY.match, lines))
     record = root
     for line, prices in zip(lines, priced, strict=True):
-        name = _PROSE_NAME.match(line[:_LONGEST_NAME])
-        if ((prices and sum(map(bool, priced[:50])) > 1) or (listing and _ENTRY.match(line))) and name and name[1]:
+        if ((price_list and prices) or feature_list) and (title := _title(line)):
             record = _child(root)
-            title = (
-                next((cell for cell in line.split(" | ")[:2] if " " in cell or cell.isalpha()), "")
-                if " | " in line
-                else name[1]
-            )
-            record.names, record.label, record.titled = [title], title.strip(), True
+            record.names, record.label, record.titled = [title], title, True
             record.ids = {id_key(line[start:end]) for start, end in split_ids(line)[0]}
             record.fields += [Field(("price",), price.readings[0]) for price in prices]
         record.fields.append(Field((), line))
+
+
+def _title(line: str) -> str:
+    if " | " in line:
+        return next((cell.strip() for cell in line.split(" | ")[:2] if " " in cell or cell.isalpha()), "")
+    found = _PROSE_NAME.match(line[:_LONGEST_NAME])
+    return found[1].strip() if found else ""

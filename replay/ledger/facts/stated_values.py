@@ -152,7 +152,12 @@ class _Answer:
             if target.kind == "percent":
                 search = derive_rate(target.readings[0], tolerance(target), operands)
             else:
-                search = derive(target.readings[0], tolerance(target), operands, simple=simple or operands.quick)
+                search = derive(
+                    target.readings[0],
+                    tolerance(target),
+                    operands,
+                    simple=simple or operands.quick or target.kind == "stock",
+                )
             if search.derivation:
                 break
         return search
