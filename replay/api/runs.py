@@ -22,6 +22,7 @@ from replay.engine.http_agent import HttpAgent
 from replay.engine.injection import PROVOKED_RULES
 from replay.engine.judging import Referee
 from replay.engine.model import Model
+from replay.engine.panel import panel_for
 from replay.engine.replayer import Replayer
 from replay.engine.results import Provocation, ReplayedTurn, Run
 from replay.engine.settings import RunSettings
@@ -99,7 +100,8 @@ def run(
             save()
 
     try:
-        Replayer(candidate, checker, settings, StoredReplies(store), budget).run(selection, keep)
+        with panel_for(started.planned, options.jobs if options else 1, checker, settings.tools) as panel:
+            Replayer(candidate, checker, settings, StoredReplies(store), budget, panel).run(selection, keep)
     finally:
         save()
     return RunReport(started, sorted(finished, key=lambda turn: (turn.conversation, turn.turn, turn.repeat)))

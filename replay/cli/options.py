@@ -46,17 +46,21 @@ def check_options(command: Command) -> Command:
     return with_options
 
 
-def spread_options(command: Command) -> Command:
-    """Goes under `check_options`, and adds to its `options` where the work is done."""
+def jobs_option(command: Command) -> Command:
+    """Goes under `check_options`, and adds to its `options`."""
 
     @click.option("--jobs", "-j", type=click.IntRange(1), metavar="N", help="Processes.  [default: one for each core]")
-    @click.option("--cluster", metavar="ADDRESS", help="Check on the workers of this Dask scheduler.")
     @wraps(command)
-    def with_options(*, options: "CheckOptions", jobs: int | None, cluster: str | None, **others: Any) -> Any:
+    def with_jobs(*, options: "CheckOptions", jobs: int | None, cluster: str | None = None, **others: Any) -> Any:
         from dataclasses import replace
 
         if jobs and cluster:
             raise click.UsageError("give either --jobs or --cluster")
         return command(options=replace(options, jobs=jobs, cluster=cluster), **others)
 
-    return with_options
+    return with_jobs
+
+
+def spread_options(command: Command) -> Command:
+    cluster = click.option("--cluster", metavar="ADDRESS", help="Check on the workers of this Dask scheduler.")
+    return cluster(jobs_option(command))

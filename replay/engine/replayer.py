@@ -15,6 +15,7 @@ from replay.engine.client import Client
 from replay.engine.history import History
 from replay.engine.judging import Referee
 from replay.engine.matching import Matcher
+from replay.engine.panel import Chain, Panel
 from replay.engine.playback import Playback, Tape
 from replay.engine.results import Answer, ReplayedTurn, tags_of
 from replay.engine.settings import RunSettings, Scene
@@ -23,6 +24,8 @@ from replay.engine.workers import work_through
 from replay.importers.openai_chat import read_message, write_message
 
 __all__ = ["Replayer", "RunSettings"]
+
+_JUDGED_TOGETHER = 40  # chains
 
 
 class _Stage:
@@ -34,6 +37,21 @@ class _Stage:
         self.tape = Tape(self.referee.recording, Matcher(checker.contract, settings.tools or conversation.tools))
         self.history = History(conversation, settings.prompt, settings.tools)
         self.tags = tags_of(conversation)
+        self.chains = settings.chains(self.referee.recording)
+        self._unplayed = len(self.chains) * settings.repeats
+        self._unjudged: list[Chain] = []
+
+    async def judge(self, played: Chain, panel: Panel | None) -> list[Chain]:
+        """A panel gets a conversation's chains together, as it reads the recording anew each time."""
+        if panel is None:
+            self.referee.judge(played)
+            return [played]
+        self._unplayed -= 1
+        self._unjudged.append(played)
+        if self._unplayed and len(self._unjudged) < _JUDGED_TOGETHER:
+            return []
+        chains, self._unjudged = self._unjudged, []
+        return await panel.judge(self.conversation, chains)
 
 
 @dataclass(frozen=True)
@@ -43,6 +61,7 @@ class Replayer:
     settings: RunSettings
     cache: Cache | None = None
     budget: Budget | None = None
+    panel: Panel | None = None
 
     def run(self, conversations: Iterable[Conversation], done: Callable[[ReplayedTurn], None]) -> None:
         """`replay`, in an event loop of its own."""
@@ -57,8 +76,9 @@ class Replayer:
         client = Client(self.candidate, self.cache, self.settings.cache, self.budget, self.settings.retries)
 
         async def do(job: tuple[_Stage, list[Scene], int]) -> None:
-            for turn in await self._replay_chain(client, *job):
-                done(turn)
+            for chain in await job[0].judge(await self._replay_chain(client, *job), self.panel):
+                for turn in chain:
+                    done(turn)
 
         async with client:
             await work_through(self._jobs(conversations), do, self.settings.concurrency)
@@ -66,7 +86,7 @@ class Replayer:
     def _jobs(self, conversations: Iterable[Conversation]) -> Iterator[tuple[_Stage, list[Scene], int]]:
         for conversation in conversations:
             stage = _Stage(conversation, self.checker, self.settings)
-            for chain in self.settings.chains(stage.referee.recording):
+            for chain in stage.chains:
                 yield from ((stage, chain, repeat) for repeat in range(self.settings.repeats))
 
     async def _replay_chain(
@@ -106,7 +126,6 @@ class Replayer:
                 following = result.left is None
             results.append(result)
             resume, shift = turn.end, shift + len(result.candidate.messages) - len(recorded.messages)
-        stage.referee.judge(results)
         return results
 
     async def _converse(

@@ -34,6 +34,7 @@ def local_workers(processes: int) -> Iterator[Processes]:
     forks = sys.platform == "linux" and threading.active_count() == 1
     executor = ProcessPoolExecutor(processes, multiprocessing.get_context("fork" if forks else "spawn"), _prepare)
     try:
+        executor.submit(int)  # forks them now, before the caller starts a thread
         yield Processes(executor, processes)
     except BrokenProcessPool as error:
         raise ReplayError("a worker process was killed, perhaps for lack of memory; try fewer --jobs") from error

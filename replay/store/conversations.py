@@ -42,15 +42,17 @@ class Listed(Struct):
     opening: str
 
 
-def save_conversation(store: Store, conversation: Conversation, checked: Checked) -> tuple[str, Change]:
-    """Add it, or update the stored copy that it continues. Returns its key in the store."""
+def save_conversation(
+    store: Store, conversation: Conversation, checked: Checked, *, replaces: str | None = None
+) -> tuple[str, Change]:
+    """Add it, or update the stored copy that it continues, or that `replaces` names. Returns its key in the store."""
     digests = prefix_digests(conversation.messages)
     # A log with no id is named after its content, so only its place can tell that it has grown.
     lineage = conversation.source if digests[-1].startswith(conversation.id) else conversation.id
     row, shared = _row(conversation, checked)
     row |= {"lineage": lineage, "digest": digests[-1]}
     with store.writing():
-        stored = _stored_copy(store, conversation, lineage, digests)
+        stored = _replaced(store, replaces) if replaces else _stored_copy(store, conversation, lineage, digests)
         if stored and (stored["length"] > row["length"] or stored["fingerprint"] == row["fingerprint"]):
             return stored["key"], "unchanged"
         store.db.conn.executemany("INSERT OR IGNORE INTO shared_texts (hash, text) VALUES (?, ?)", shared.items())
@@ -124,6 +126,13 @@ def _stored_copy(store: Store, conversation: Conversation, lineage: str, digests
         elif prefix_digests(load_conversation(store, row["key"]).messages)[length] == digests[-1]:
             return row
     return None
+
+
+def _replaced(store: Store, key: str) -> dict[str, Any] | None:
+    """With no length, so that a shorter conversation takes its place too."""
+    return next(
+        store.db.query("SELECT number, key, 0 AS length, fingerprint FROM conversations WHERE key = ?", [key]), None
+    )
 
 
 def _free_key(store: Store, log_id: str, digest: str) -> str:

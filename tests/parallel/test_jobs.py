@@ -7,6 +7,7 @@ import pytest
 
 from replay.api.checks import CheckOptions, check, check_conversations, read
 from replay.checking.spool import SpooledReport
+from replay.engine.judging import Referee
 from replay.errors import ReplayError
 from replay.parallel import Pool
 from replay.reports.json_stream import json_chunks
@@ -18,6 +19,16 @@ CLAIMS = ("--select", "false-claim")
 
 def process_of(_):
     return os.getpid()
+
+
+def only_elsewhere(function):
+    here = os.getpid()
+
+    def guarded(*arguments, **named):
+        assert os.getpid() != here
+        return function(*arguments, **named)
+
+    return guarded
 
 
 @pytest.mark.parametrize("output", ["text", "json"])
@@ -94,3 +105,16 @@ def test_a_spooled_report_prints_what_a_plain_one_does(orders, monkeypatch, held
     for paths in ([orders], []):
         spooled = check(paths, options, SpooledReport())
         assert "".join(json_chunks(spooled.as_json())) == to_json(check(paths, options).as_json()) + "\n"
+
+
+@pytest.mark.parametrize("how", [["--repeats", 2], ["--mode", "conversation"], ["--inject", "tool-failure"]])
+def test_a_run_is_judged_the_same_in_other_processes(cli, monkeypatch, how):
+    def report(jobs):
+        arguments = ["--agent", "replay.demo.agent:v2", "--sample", 6, "--jobs", jobs, "--db", f"{jobs}.db"]
+        return json.loads(cli("run", SAMPLE, *arguments, *how, *CLAIMS, "--format", "json").stdout) | {"usage": None}
+
+    alone = report(1)
+    monkeypatch.setattr("replay.engine.panel.TURNS_WORTH_A_PROCESS", 1)
+    monkeypatch.setattr("replay.engine.judging.Referee._baseline", only_elsewhere(Referee._baseline))
+    assert report(2) == alone
+    assert alone["summary"]["turns"] > 1

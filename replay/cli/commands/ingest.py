@@ -13,11 +13,12 @@ if TYPE_CHECKING:
 
 @click.command("ingest")
 @click.argument("paths", nargs=-1, required=True)
+@click.option("--watch", is_flag=True, help="Keep following the files and folders as they grow, until interrupted.")
 @check_options
 @spread_options
 @db_option
 @format_option(*CI_FORMATS)
-def command(paths: tuple[str, ...], options: "CheckOptions", db: Path, output: str) -> None:
+def command(paths: tuple[str, ...], watch: bool, options: "CheckOptions", db: Path, output: str) -> None:
     """Store and check logs.
 
     Exits 0 if every record was read, whatever was found.
@@ -26,6 +27,12 @@ def command(paths: tuple[str, ...], options: "CheckOptions", db: Path, output: s
     from replay.checking.spool import SpooledReport
     from replay.reports.check_text import problem_lines, summary_lines
 
+    if watch:
+        from replay.cli.watching import follow
+
+        if options.jobs or options.cluster or any("://" in path for path in paths):
+            raise click.UsageError("--watch follows local files in one process: no --jobs, --cluster or URL")
+        finish(follow(paths, options, db, output))
     with Store(db) as store:
         ingested = ingest(store, paths, options, SpooledReport())
     print_lines(problem_lines(ingested.report), err=True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from replay.cli.candidates import candidate_options
-from replay.cli.options import FILE, check_options, db_option, format_option
+from replay.cli.options import FILE, check_options, db_option, format_option, jobs_option
 from replay.cli.output import finish, print_json, print_lines, progress_bar
 from replay.files import read_text
 from replay.reports.ci import CI_FORMATS, render
@@ -52,6 +52,7 @@ POSITIVE = click.IntRange(1)
 @click.option("--retries", type=click.IntRange(0), default=4, show_default=True, help="For a request that fails.")
 @click.option("--max-steps", type=POSITIVE, default=30, show_default=True, help="Requests in one turn.")
 @check_options
+@jobs_option
 @db_option
 @format_option(*CI_FORMATS)
 def command(

@@ -1,6 +1,6 @@
 """Ingested logs and what was found in them."""
 
-from sqlmodel import Field, Index, SQLModel
+from sqlmodel import Field, Index, SQLModel, text
 
 
 class SharedText(SQLModel, table=True):
@@ -67,3 +67,4 @@ class UnreadableRow(SQLModel, table=True):
     source: str
     reason: str
     raw: bytes
+    ingested: str = Field(sa_column_kwargs={"server_default": text("(strftime('%Y-%m-%dT%H:%M:%f+00:00'))")})
