@@ -92,9 +92,14 @@ def send(port: int, route: str, bodies: list[bytes]) -> list[float]:
         return [each for own in pool.map(client, (bodies[n::CLIENTS] for n in range(CLIENTS))) for each in own]
 
 
-def cpu_seconds(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+def usage(pid: int) -> tuple[float, int]:
+    """Of the server and its workers: the seconds of CPU in all, and the highest peak of memory in MB."""
+    ticks = peak = 0
+    for process in [pid, *Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]:
+        fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+        ticks += int(fields[11]) + int(fields[12])
+        peak = max(peak, int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[0]) >> 10)
+    return ticks / os.sysconf("SC_CLK_TCK"), peak
 
 
 def measure(route: str, encode: Callable[[Record], bytes], records: list[Record], total: int) -> None:
@@ -108,18 +113,17 @@ def measure(route: str, encode: Callable[[Record], bytes], records: list[Record]
             assert server.stderr
             port = int(re.findall(r"127\.0\.0\.1:(\d+)", server.stderr.readline())[0])
             send(port, route, bodies[:WARM_UP])
-            cpu, started = cpu_seconds(server.pid), time.perf_counter()
+            (before, _), started = usage(server.pid), time.perf_counter()
             seconds = send(port, route, bodies[WARM_UP:])
             wall = time.perf_counter() - started
             time.sleep(2 * SETTLE)  # held findings are judged once more, and that counts too
-            cpu = cpu_seconds(server.pid) - cpu
-            peak = int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[0])
+            cpu, peak = usage(server.pid)
         finally:
             server.terminate()
     cuts = quantiles(seconds, n=100)
     print(
-        f"{route:17} {total / wall:5.0f} a second {1000 * cpu / total:6.2f} ms CPU each"
-        f"   latency {1000 * cuts[49]:4.0f} ms median, {1000 * cuts[98]:4.0f} ms p99   {peak >> 10} MB"
+        f"{route:17} {total / wall:5.0f} a second {1000 * (cpu - before) / total:6.2f} ms CPU each"
+        f"   latency {1000 * cuts[49]:4.0f} ms median, {1000 * cuts[98]:4.0f} ms p99   {peak} MB"
     )
 
 

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import replace
+from typing import Any
 
 from replay.api.checks import CheckOptions
 from replay.api.storing import Ingested
 from replay.checking import Checked, CheckReport
 from replay.contract.sections.columns import SECTION as COLUMNS
 from replay.conversation import Conversation
-from replay.importers import Unreadable, read_tools
+from replay.importers import Unreadable
 from replay.store import Store
 from replay.store.conversations import save_unreadable
 from replay.store.revisions import Revision, save_revision
@@ -20,8 +21,13 @@ class Intake:
 
     def __init__(self, options: CheckOptions) -> None:
         self.checker = options.checker()
+        self._options = replace(options, contract=self.checker.contract)
         self.columns = self.checker.contract[COLUMNS]
-        self._tools = read_tools(Path(options.tools)) if options.tools else None
+        self._tools = options.loaded_tools()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process loads the rules for itself."""
+        return Intake, (self._options,)
 
     def check(self, conversation: Conversation) -> Checked:
         if conversation.tools is None:

@@ -26,9 +26,10 @@ def create_app(settings: Settings) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        work.writer.start()
-        yield
-        work.writer.stop()
+        with work.workers:
+            work.writer.start()
+            yield
+            work.writer.stop()
 
     app = FastAPI(
         title="replay",

@@ -2,9 +2,9 @@
 
 import logging
 import sqlite3
-import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
@@ -14,9 +14,9 @@ from replay.store import Store
 
 Result = TypeVar("Result")
 Write = Callable[[Store], Result]
-Job = Callable[[], Write[Result]]  # does what needs no lock, and returns the rest
+Batch = list[tuple[Write[Any], Future[Any]]]
 
-_BATCH_SECONDS = 0.05
+_BATCH = 32
 _IDLE_SECONDS = 0.2
 _LOCK_WAIT_MS = 5000  # under an exporter's time-out, so that it hears 503 and tries again
 
@@ -27,7 +27,7 @@ class Writer:
     def __init__(self, db: Path, chore: Write[None]) -> None:
         """`chore` is done between batches, and several times a second when there are none."""
         self._db, self._chore = db, chore
-        self._jobs: SimpleQueue[tuple[Job[Any], Future[Any]]] = SimpleQueue()
+        self._writes: SimpleQueue[tuple[Write[Any], Future[Any]]] = SimpleQueue()
         self._stopping = Event()
         self._thread = Thread(target=self._run, name="writer", daemon=True)
         self._failure = ""
@@ -43,36 +43,29 @@ class Writer:
         self._stopping.set()
         self._thread.join()
 
-    def submit(self, job: Job[Result]) -> Future[Result]:
+    def submit(self, write: Write[Result]) -> Future[Result]:
         future: Future[Result] = Future()
-        self._jobs.put((job, future))
+        self._writes.put((write, future))
         return future
 
     def _run(self) -> None:
         with Store(self._db) as store:
             store.db.execute(f"PRAGMA busy_timeout = {_LOCK_WAIT_MS}")
-            while not (self._stopping.is_set() and self._jobs.empty()):
-                if batch := self._prepared():
+            while not (self._stopping.is_set() and self._writes.empty()):
+                if batch := self._waiting():
                     self._commit(store, batch)
                 self._do_chore(store)
 
-    def _prepared(self) -> list[tuple[Write[Any], Future[Any]]]:
-        batch: list[tuple[Write[Any], Future[Any]]] = []
-        started = time.monotonic()
-        while not batch or time.monotonic() - started < _BATCH_SECONDS:
-            try:
-                job, future = self._jobs.get(block=not batch, timeout=_IDLE_SECONDS)
-            except Empty:
-                break
-            started = started if batch else time.monotonic()
-            if future.set_running_or_notify_cancel():
-                try:
-                    batch.append((job(), future))
-                except Exception as error:
-                    future.set_exception(error)
+    def _waiting(self) -> Batch:
+        batch: Batch = []
+        with suppress(Empty):
+            while len(batch) < _BATCH:
+                write, future = self._writes.get(block=not batch, timeout=_IDLE_SECONDS)
+                if future.set_running_or_notify_cancel():
+                    batch.append((write, future))
         return batch
 
-    def _commit(self, store: Store, batch: list[tuple[Write[Any], Future[Any]]]) -> None:
+    def _commit(self, store: Store, batch: Batch) -> None:
         try:
             with store.writing():
                 results = [write(store) for write, _ in batch]

@@ -1,11 +1,14 @@
 """`replay serve` as a process, on a loopback port of its own."""
 
+import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import httpx
+import pytest
 from opentelemetry.exporter.otlp.proto.http import Compression
 from opentelemetry.exporter.otlp.proto.http.log_exporter import OTLPLogExporter
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
@@ -81,3 +84,14 @@ def test_a_kill_under_load_loses_nothing_that_was_acknowledged(server):
         assert list_conversations(store, failing=True) == []
     _, url = server("--settle", "0")
     assert eventually(lambda: httpx.get(f"{url}/v1/findings?conversation=held", timeout=30).json())
+
+
+@pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="the workers are found through /proc")
+def test_a_killed_worker_costs_one_retry(server):
+    process, url = server("--jobs", "2")
+    worker = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()[0]
+    with httpx.Client(base_url=url, timeout=30) as client:
+        assert client.post("/v1/check", content=b"\x1f\x8b cut").json()["message"].startswith("the compressed body")
+        os.kill(int(worker), signal.SIGKILL)
+        eventually(lambda: client.post("/v1/check", content=b"{").status_code == 503)
+        assert client.post("/v1/logs", json=log(user("Hello"), says("Hello"))).json()["stored"]["added"] == 1

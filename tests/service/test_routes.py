@@ -11,7 +11,7 @@ import pytest
 
 from replay.api.checks import CheckOptions
 from replay.contract import Contract
-from replay.service import writer
+from replay.service import tasks, writer
 from tests.support.logs import SAMPLE, calls, log, says, user
 from tests.support.spans import export, quoting
 
@@ -136,8 +136,13 @@ def test_an_address_that_is_not_loopback_needs_a_token(cli, monkeypatch):
 def test_overload_is_answered_with_429_and_passes(service, monkeypatch):
     client = service(requests=1)
     entered, released = Event(), Event()
-    work = client.app.state.work
-    monkeypatch.setattr(work, "traces", lambda _: entered.set() or (released.wait(20) and (lambda store: None)))
+
+    def slow(*_):
+        entered.set()
+        released.wait(20)
+        return tasks.Export([])
+
+    monkeypatch.setattr(tasks, "read_export", slow)
     with ThreadPoolExecutor() as pool:
         pool.submit(client.post, "/v1/traces")
         assert entered.wait(20)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ _SECONDS = click.FloatRange(0, 86_400)
 @click.option("--max-body", type=click.IntRange(1, 128), default=16, metavar="MB", help="Packed or unpacked.")
 @click.option("--settle", type=_SECONDS, default=6, metavar="SECONDS", help="Hold findings after a trace is complete.")
 @click.option("--patience", type=_SECONDS, default=60, metavar="SECONDS", help="Hold findings no longer than this.")
+@click.option("--jobs", "-j", type=click.IntRange(1), metavar="N", help="Processes.  [default: one for each core]")
 @check_options
 @db_option
 def command(
@@ -27,6 +29,7 @@ def command(
     max_body: int,
     settle: float,
     patience: float,
+    jobs: int | None,
     options: "CheckOptions",
     db: Path,
 ) -> None:
@@ -41,5 +44,7 @@ def command(
     from replay.service.settings import Settings
 
     waiting, secret = Waiting(settle, patience), (token or "").strip()
-    settings = Settings(db=db, options=options, waiting=waiting, token=secret, body_bytes=max_body << 20)
+    settings = Settings(
+        db=db, options=replace(options, jobs=jobs), waiting=waiting, token=secret, body_bytes=max_body << 20
+    )
     serve(settings, host, port, lambda url: click.echo(f"Serving {db} at {url}; the routes are at /docs", err=True))

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from msgspec import Meta, Struct
 
 from replay import guard
+from replay.api.intake import Intake
 from replay.errors import ReplayError
 from replay.findings import Finding, Verdict, decide
 from replay.guard.repairs import Repaired, repair
@@ -44,39 +45,36 @@ class Review(Struct):
 @router.post("/tools", openapi_extra=described(takes=json_of(ToolsQuestion), gives=json_of(AllowedTools)))
 async def allowed_tools(request: Request) -> Response:
     """Before a model request: the tools that may be offered, which are all but those that the user has refused."""
-    work = work_of(request)
-
-    def answer(body: bytes) -> AllowedTools:
-        asked = _parsed(body, ToolsQuestion)
-        return AllowedTools(guard.allowed_tools(asked.messages, asked.tools, work.intake.checker.contract))
-
-    return json_answer(await work.compute(request, answer))
+    return json_answer(await work_of(request).compute(request, _allowed_tools))
 
 
 @router.post("/review", openapi_extra=described(takes=json_of(DraftQuestion), gives=json_of(Review)))
 async def review(request: Request) -> Response:
     """Before a reply is shown or its calls are run: the findings on it. What cannot be judged gets status 400."""
-    work = work_of(request)
-
-    def answer(body: bytes) -> Review:
-        asked = _parsed(body, DraftQuestion)
-        findings = guard.review(asked.messages, asked.draft, asked.tools, work.intake.checker.contract)
-        failed = any(finding.severity == "error" for finding in findings)
-        return Review(decide(failed=failed, complete=all(each.kind != "unverifiable" for each in findings)), findings)
-
-    return json_answer(await work.compute(request, answer))
+    return json_answer(await work_of(request).compute(request, _review))
 
 
 @router.post("/repair", openapi_extra=described(takes=json_of(DraftQuestion), gives=json_of(Repaired)))
 async def repaired(request: Request) -> Response:
     """The draft with the repairs that the contract's invariants declare. Review the result too."""
-    work = work_of(request)
+    return json_answer(await work_of(request).compute(request, _repaired))
 
-    def answer(body: bytes) -> Repaired:
-        asked = _parsed(body, DraftQuestion)
-        return repair(asked.messages, asked.draft, work.intake.checker.contract)
 
-    return json_answer(await work.compute(request, answer))
+def _allowed_tools(intake: Intake, body: bytes) -> AllowedTools:
+    asked = _parsed(body, ToolsQuestion)
+    return AllowedTools(guard.allowed_tools(asked.messages, asked.tools, intake.checker.contract))
+
+
+def _review(intake: Intake, body: bytes) -> Review:
+    asked = _parsed(body, DraftQuestion)
+    findings = guard.review(asked.messages, asked.draft, asked.tools, intake.checker.contract)
+    failed = any(finding.severity == "error" for finding in findings)
+    return Review(decide(failed=failed, complete=all(each.kind != "unverifiable" for each in findings)), findings)
+
+
+def _repaired(intake: Intake, body: bytes) -> Repaired:
+    asked = _parsed(body, DraftQuestion)
+    return repair(asked.messages, asked.draft, intake.checker.contract)
 
 
 def _parsed(body: bytes, shape: type[Question]) -> Question:

@@ -1,0 +1,76 @@
+"""What a worker does with a body. It touches neither the store nor the network."""
+
+import re
+from collections.abc import Iterable
+from hashlib import sha256
+from itertools import islice
+
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import DecodeError
+from msgspec import Struct
+from opentelemetry.proto.logs.v1.logs_pb2 import LogsData
+from starlette.exceptions import HTTPException
+
+from replay.api.intake import Intake
+from replay.checking import Checked, CheckReport
+from replay.conversation import Conversation, short_hash
+from replay.importers import Unreadable, read_bytes
+from replay.importers.formats.otlp import read_spans
+from replay.importers.traces.spans import Span, request_spans
+
+Judged = list[tuple[Conversation, Checked] | Unreadable]
+
+_RECORDS = 20_000  # in one body
+_OTLP_LOGS = re.compile(rb'\s*\{\s*"resourceLogs"')
+
+
+class Export(Struct):
+    spans: list[Span]
+
+
+def check(intake: Intake, log: bytes) -> CheckReport:
+    report = CheckReport()
+    for judged in _judged(intake, log):
+        report.add(judged if isinstance(judged, Unreadable) else judged[1])
+    return report
+
+
+def read_export(_: Intake, body: bytes) -> Export:
+    return _export(read_spans(body))
+
+
+def read_log(intake: Intake, body: bytes) -> Judged | Export:
+    """OTLP sends its log records to the route that takes logs."""
+    if _OTLP_LOGS.match(body) and b'"resourceSpans"' not in body:
+        return read_export(intake, body)
+    return _judged(intake, body)
+
+
+def read_protobuf_log(intake: Intake, body: bytes) -> Judged | Export:
+    try:
+        logs = LogsData.FromString(body)
+    except DecodeError:
+        return _judged(intake, body)
+    records = (
+        record for resource in logs.resource_logs for scope in resource.scope_logs for record in scope.log_records
+    )
+    if all(record.time_unix_nano or record.observed_time_unix_nano for record in records):
+        return _export(request_spans(MessageToDict(logs), ""))
+    return _judged(intake, body)  # spans may happen to parse as log records, but never with a time
+
+
+def _export(spans: Iterable[Span]) -> Export:
+    export = Export(list(spans))
+    for span in export.spans:
+        span.trace = span.trace or short_hash(span)
+        span.source = f"otlp:{span.trace}"
+    return export
+
+
+def _judged(intake: Intake, log: bytes) -> Judged:
+    # Conversations with no id are told apart by their source, so each body is one of its own.
+    name = f"request-{sha256(log).hexdigest()[:12]}"
+    records = list(islice(read_bytes(log, name, intake.columns), _RECORDS + 1))
+    if len(records) > _RECORDS:
+        raise HTTPException(413, f"the body has more than {_RECORDS:,} records; split it")
+    return [record if isinstance(record, Unreadable) else (record, intake.check(record)) for record in records]
