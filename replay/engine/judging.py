@@ -58,8 +58,9 @@ class Referee:
 
     def _judge(self, turns: Sequence[ReplayedTurn]) -> None:
         messages = transcript(self.conversation, turns)
-        ledger = self._ledger(messages, self._tools)
-        answered = cache(lambda: self._ledger([_as_if_answered(message) for message in messages], self._tools))
+        since = turns[0].start
+        ledger = self._ledger(messages, self._tools, since)
+        answered = cache(lambda: self._ledger([_as_if_answered(message) for message in messages], self._tools, since))
         unanswered = False
         for turn in turns:
             within = range(turn.start, turn.start + len(turn.candidate.messages))
@@ -80,12 +81,14 @@ class Referee:
         recorded = _answer(self._checker, self.recording, within)
         differs = [finding.rule for finding in recorded.findings] != [f.rule for f in turn.candidate.findings]
         if alone and differs:  # a rule may look ahead, and the candidate's conversation ends here
-            return _answer(self._checker, self._ledger(self.conversation.messages[: within.stop], None), within)
+            return _answer(
+                self._checker, self._ledger(self.conversation.messages[: within.stop], None, within.start), within
+            )
         return recorded
 
-    def _ledger(self, messages: list[Message], tools: list[Tool] | None) -> Ledger:
+    def _ledger(self, messages: list[Message], tools: list[Tool] | None, since: int) -> Ledger:
         tools = self.conversation.tools if tools is None else tools
-        return Ledger(replace(self.conversation, messages=messages, tools=tools), self._checker.contract)
+        return Ledger(replace(self.conversation, messages=messages, tools=tools), self._checker.contract, since)
 
 
 def _answer(checker: Checker, ledger: Ledger, within: range) -> Answer:

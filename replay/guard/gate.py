@@ -48,7 +48,7 @@ def review(
     ledger = live_ledger([*messages, reply], tools, contract)
     if ledger.speech.unreadable:
         raise ReplayError(f"the draft cannot be judged: {ledger.unchecked}")
-    last = len(ledger.messages) - 1
+    ledger.since = last = len(ledger.messages) - 1
     return _checker(contract).judge(ledger, range(last, last + 1)).findings
 
 

@@ -17,6 +17,7 @@ Voice = Literal["own", "passive", "state", "terse", "bare", "implied", "keep", "
 
 # These verbs leave it to their object to name the action: "process the refund".
 LIGHT: Concepts = frozenset(["do", "create", "submit", "apply", "confirm", "start", "grant", "run"])
+RECORDS: Concepts = frozenset(["order", "book"])  # as nouns, these name a record more often than an action
 ANY_FORM: Tags = frozenset(["base", "gerund", "present", "participle"])
 
 
@@ -29,6 +30,7 @@ class Act(Struct, frozen=True):
     verb_stem: str = ""
     words: tuple[Word, ...] = ()
     objects: tuple[Word, ...] = ()  # the content words other than the verb
+    head: int = 0  # how many of them are the verb's own subject or object
     tags: Tags = NONE
     voice: Voice = ""
     conjunct: bool = False  # a further object of another act's verb
@@ -58,15 +60,40 @@ def make_act(
     tags: Tags = NONE,
 ) -> Act:
     others = [word for word in words if word is not verb]
-    things = NONE.union(*[word.noun for word in others])
+    head = _head(others)
     verbs = (verb.verb or verb.noun & action_concepts()) if verb else NONE
-    named = NONE
-    if verbs & LIGHT or not verb:
-        plain = (word.verb for word in others if not word.noun and word.tags & {"base", "gerund"})
-        named = (things & action_concepts()).union(*plain) - {"do", "look"}
-    stem = verb.stem if verb else ""
-    objects = tuple(word for word in others if word.stem and "participle" not in word.tags)
-    return Act(kind, span, verbs, named, things, stem, tuple(words), objects, tags | tags_of(words), voice, conjunct)
+    return Act(
+        kind=kind,
+        span=span,
+        verbs=verbs,
+        named=_named_action(head, others) if verbs & LIGHT or not verb else NONE,
+        things=NONE.union(*[word.noun for word in others]),
+        verb_stem=verb.stem if verb else "",
+        words=tuple(words),
+        objects=tuple(word for word in others if word.stem and "participle" not in word.tags),
+        head=len([word for word in head if word.stem and "participle" not in word.tags]),
+        tags=tags | tags_of(words),
+        voice=voice,
+        conjunct=conjunct,
+    )
+
+
+def _head(words: list[Word]) -> list[Word]:
+    """Up to the preposition after the first thing: "a voucher [for your flight]"."""
+    seen_thing = False
+    for position, word in enumerate(words):
+        if seen_thing and "preposition" in word.tags:
+            return words[:position]
+        seen_thing = seen_thing or bool(word.noun)
+    return words
+
+
+def _named_action(head: list[Word], words: list[Word]) -> Concepts:
+    """ "The refund", "your request to cancel". An order or a booking is the action only where no other is named."""
+    scope = words if all(not word.noun or word.noun & {"request", "confirmation"} for word in head) else head
+    plain = [word.verb for word in scope if not word.noun and word.tags & {"base", "gerund"}]
+    named = (NONE.union(*[word.noun for word in scope]) & action_concepts()).union(*plain) - {"do", "look"}
+    return named - RECORDS or named
 
 
 def first_verb(words: Sequence[Word], forms: Tags = frozenset(["base", "gerund", "present"])) -> Word | None:
@@ -74,7 +101,7 @@ def first_verb(words: Sequence[Word], forms: Tags = frozenset(["base", "gerund",
     found = None
     previous = NONE
     for word in words:
-        is_noun = "noun" in word.tags and ("determiner" in previous or found is not None)
+        is_noun = "noun" in word.tags and (not previous.isdisjoint(("determiner", "possessive")) or found is not None)
         if word.verb - {"look"} and word.tags & forms and not is_noun:
             if word.verb - {"do", "confirm"}:
                 return word

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from replay.language.acts import Act, Voice, make_act
+from replay.language.acts import RECORDS, Act, Voice, make_act
 from replay.language.clauses import UNREAL, Clause, Sentence, parse, tags_of
 from replay.language.lexicon import NONE
 from replay.language.words import Tags, Word
@@ -51,17 +51,32 @@ def _claims(sentence: Sentence) -> Iterator[Act]:
         )
         if not voice or clause.question or before & UNREAL:
             continue
-        if voice != "own" and (supposed or reported or clause.link in ("because", "relative")):
+        if voice != "own" and (supposed or reported or clause.link in ("because", "relative", "aside")):
             continue
-        if verb and (verb.verb == {"look"} or _reports_finding(verb, clause)):
+        if verb and (
+            verb.verb == {"look"} or ("trouble" in verb.tags and voice != "own") or _reports_finding(verb, clause)
+        ):
             reported = reported or "confirm" in verb.verb
             continue
         if voice == "terse" and trailing:
             continue
         tags = before | (sentence.tags & {"already", "dated"})
-        yield make_act("claim", sentence.span, verb, clause.words, voice, tags=tags)
-        for words in clause.conjuncts:
-            yield make_act("claim", sentence.span, verb, words, voice, conjunct=True, tags=tags)
+        yield from _coordinated(
+            [
+                make_act("claim", sentence.span, verb, words, voice, conjunct=words is not clause.words, tags=tags)
+                for words in (clause.words, *clause.conjuncts)
+            ]
+        )
+
+
+def _coordinated(acts: list[Act]) -> Iterator[Act]:
+    """In "returns for A and B", what is said of A holds for B too."""
+    fullest = max(acts, key=lambda act: (bool(act.named - RECORDS), len(act.things)))
+    for act in acts:
+        bare_id = "id" in tags_of(act.words) and (
+            not act.things or (fullest.named - RECORDS and not act.named - RECORDS)
+        )
+        yield replace(fullest, words=act.words, conjunct=act.conjunct) if bare_id else act
 
 
 def _reports_finding(verb: Word, clause: Clause) -> bool:
@@ -99,9 +114,18 @@ def _voice(word: Word, seen: set[str], previous: Tags, following: Tags | None, c
     if tags.isdisjoint(_COMPLETED):
         return ""
     someone_else = "self" not in seen and bool(seen & {"you", "third"})
-    if "done" in tags and not ("determiner" in previous and "be" not in tags):
+    if (
+        "done" in tags
+        and not ("determiner" in previous and "be" not in tags)
+        and not ("presents" in seen and "determiner" in seen)
+    ):
         return "bare"
-    if "determiner" in previous and tags.isdisjoint(("did", "past", "result")) and "perfect" not in seen:
+    if (
+        "determiner" in previous
+        and "both" not in previous
+        and tags.isdisjoint(("did", "past", "result"))
+        and "perfect" not in seen
+    ):
         return ""
     if "did" in tags and not ("present" in tags and not seen & {"fresh", "perfect"}):
         return "" if someone_else else "passive" if "impersonal" in tags and "self" not in seen else "own"
@@ -134,12 +158,20 @@ def _is_fragment(word: Word, previous: Tags, following: Tags | None, clause: Cla
     """ "Order 72 placed", "Sent the file"; not "the order placed in May is late"."""
     position = clause.words.index(word)
     before, rest = clause.words[:position], clause.words[position + 1 :]
-    if tags_of(rest) & {"be", "modal", "future", "perfect"} or any(w.verb and not w.noun for w in before):
+    if tags_of(rest) & {"be", "modal", "future", "perfect"} or any(
+        w.verb and not w.noun for w in before[len(before) == 1 :]
+    ):
         return False
     if all(other.tags & {"adverb", "filler", "okay"} for other in before):
-        return following is None or bool(following & (_AFTER_FRAGMENT | _OBJECT_START)) or "capital" in word.tags
+        titled = following is not None and "capital" in following and not rest[1:]  # "Wired Mouse"
+        return (
+            following is None
+            or bool(following & (_AFTER_FRAGMENT | _OBJECT_START))
+            or ("capital" in word.tags and not titled)
+        )
     named = "capital" in word.tags and "base" in word.tags  # "Dumbbell Set"
-    return not named and (following is None or bool(following & _AFTER_FRAGMENT))
+    predicative = not word.text.isascii() and word.text.upper() == word.text.lower()  # Arabic has no "is"
+    return not named and (predicative or following is None or bool(following & _AFTER_FRAGMENT))
 
 
 def _opens_with_verb(clause: Clause) -> bool:

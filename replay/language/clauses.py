@@ -34,7 +34,7 @@ _LONGEST_SENTENCE = 2000  # characters; anything longer is data
 
 
 class Clause(Struct):
-    link: str  # how it joins the clause before: "start" or one of _LINKS
+    link: str  # how it joins the clause before: "start", "aside" or one of _LINKS
     words: list[Word]
     conjuncts: list[list[Word]] = []  # further subjects or objects: "the bag [and the seat]"
     question: bool = False
@@ -77,13 +77,16 @@ class Sentence:
 
     @cached_property
     def clauses(self) -> list[Clause]:
-        segments = _segments(self.words)
+        words, asides = _without_asides(self.words)
+        segments = _segments(words)
         if self.question and segments:
             openers = (n for n, segment in enumerate(segments) if "asks" in segment.words[0].tags or segment.question)
             asserted = (n for n in range(len(segments) - 1, -1, -1) if segments[n].link not in ("and", "condition"))
             for segment in segments[next(openers, next(asserted, 0)) :]:
                 segment.question = True
-        return _attach_verbless(segments)
+        return _attach_verbless(segments) + [
+            Clause("aside", clause.words) for aside in asides for clause in _segments(aside)
+        ]
 
 
 @lru_cache(maxsize=2048)
@@ -113,6 +116,23 @@ def tags_of(words: Iterable[Word]) -> Tags:
 
 def _may_quote(text: str) -> bool:
     return any(sign in text for sign in '`>"“«')
+
+
+def _without_asides(words: list[Word]) -> tuple[list[Word], list[list[Word]]]:
+    """Brackets do not end a clause. Their ids and figures stay in it, and so does a lone word."""
+    kept: list[Word] = []
+    asides: list[list[Word]] = []
+    inside = False
+    for word in words:
+        if word.key in "()":
+            kept += asides.pop() if inside and len(asides[-1]) == 1 and asides[-1][0].stem else []
+            inside = word.key == "("
+            asides += [[]] if inside else []
+        elif inside and word.tags.isdisjoint(("id", "number")):
+            asides[-1].append(word)
+        else:
+            kept.append(word)
+    return kept, asides
 
 
 def _segments(words: list[Word]) -> list[Clause]:
@@ -165,7 +185,9 @@ def _lacks_subject(segment: Clause) -> bool:
 
 def _only_things(segment: Clause) -> bool:
     tags = segment.tags
-    return not _has_verb(segment) and tags.isdisjoint(("neg", "yes", "no", "go", "later", "okay", "condition", "self"))
+    return not _has_verb(segment) and tags.isdisjoint(
+        ("neg", "yes", "no", "go", "later", "okay", "condition", "self", "restricts")
+    )
 
 
 def _has_verb(clause: Clause) -> bool:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from replay.language.acts import ANY_FORM, Act, ActKind, first_verb, make_act
 from replay.language.clauses import Clause, Sentence, parse, tags_of
+from replay.language.lexicon import action_concepts
+from replay.language.words import Word
 
 _INTENDED = frozenset(["cannot", "future", "able", "offers", "immediate"])
 
@@ -22,7 +24,7 @@ def _acts(sentence: Sentence) -> Iterator[Act]:
         continues = clause.link == "and" and bool(clause.words[0].verb) and "base" in clause.words[0].tags
         kind = _kind(clause, sentence) or (kind if continues else None)
         if kind:
-            verb = first_verb(clause.words, ANY_FORM)
+            verb = first_verb(clause.words, ANY_FORM) or _verbal_noun(clause)
             tags = sentence.tags & {"condition", "supposing", "until"}
             yield make_act(kind, sentence.span, verb, clause.words, tags=tags)
             for words in clause.conjuncts:
@@ -34,7 +36,8 @@ def _kind(clause: Clause, sentence: Sentence) -> ActKind | None:
     if "else" in tags or ("condition" in clause.words[0].tags and "offers" not in tags):
         return None
     if clause.question:
-        proposes = "offers" in tags or (first_verb(clause.words) is not None and not tags & {"you", "please"})
+        leads = "directive" in clause.words[0].tags or "present" in tags_of(clause.words[:2])
+        proposes = "offers" in tags or ((leads or first_verb(clause.words)) and not tags & {"you", "please", "be"})
         return "offer" if proposes and "wh" not in tags_of(clause.words[:2]) else None
     ahead = tags_of(takewhile(lambda word: not word.verb, clause.words))
     if "cannot" in tags or ("neg" in ahead and {"self", "future"} <= tags):
@@ -45,3 +48,11 @@ def _kind(clause: Clause, sentence: Sentence) -> ActKind | None:
         return "offer"
     doing = "self" in tags and tags & {"gerund", "present"} and "immediate" in sentence.tags
     return "promise" if {"self", "future"} <= tags or doing else None
+
+
+def _verbal_noun(clause: Clause) -> Word | None:
+    """Arabic follows "I can" with a noun for the action."""
+    pairs = pairwise(clause.words)
+    return next(
+        (word for before, word in pairs if before.tags & {"cannot", "able"} and word.noun & action_concepts()), None
+    )

@@ -4,7 +4,7 @@ import re
 
 from replay.findings import Span
 
-_BREAK = re.compile(r"[.!?؟…][.!?؟…\"”»)*_]{0,6}(?=\s)|\n")
+_BREAK = re.compile(r"[.!?؟…][.!?؟…\"”»)*_]{0,6}(?=\s)|\n|(?<=\w )[\U0001f300-\U0001faff]{1,3}(?= [A-ZА-Я¡¿])")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:mr|mrs|ms|dr|dra|sr|sra|st|vs|e\.g|i\.e|approx|ref|apt|ave|núm|ул|кв|д|г|тыс|им|т|د)|^\s*\d{1,2})$",
     re.IGNORECASE,

@@ -69,6 +69,8 @@ def _forbids(negator: Word, before: list[Word], rest: list[Word]) -> bool:
         return True
     subject = tags_of(before) | (negator.tags & {"be"})
     for word in rest:
+        if {"self", "present"} <= word.tags and word.verb - {"look"} and not before:
+            return True  # "не продвигаем"
         if word.tags & {"wants", "go"} or word.verb == {"confirm"}:
             return True
         if "directive" in word.tags and (word.verb or not word.noun) and not (word.noun and "without" in negator.tags):
@@ -77,6 +79,8 @@ def _forbids(negator: Word, before: list[Word], rest: list[Word]) -> bool:
             return (word.verb != {"look"} or receives) and not states
         if not word.tags & _BETWEEN:
             break
+    if "anything" in negator.tags and not before and tags_of(rest[:1]) & {"present", "done"}:
+        return True  # "nothing goes out"
     if not any(word.noun for word in rest[:3]):
         return False
     if "without" in negator.tags:
@@ -97,6 +101,7 @@ def _objects_lead(words: list[Word], cue: int) -> bool:
 def _refusals(clause: Clause, start: int, cue: Word, sentence: Sentence) -> Iterator[Act]:
     words = clause.words[start:]
     voice: Voice = "keep" if "keep" in cue.tags else ""
+    words = [word for word in words if word is not cue or not cue.noun]  # "stay" is no hotel stay here
     plain = [word for word in words if "wants" not in word.tags]
     verb = None if voice or "without" in cue.tags else first_verb(plain, ANY_FORM)
     if verb is None and not voice:
@@ -111,15 +116,28 @@ def _agreement(clause: Clause, sentence: Sentence) -> Iterator[Act]:
     tags, words = clause.tags, clause.words
     asks = bool(tags & _ASKING)
     verb = first_verb(words, ANY_FORM if asks else _COMMANDING) if asks or not _has_subject(words) else None
-    acts_on = verb is not None and bool(verb.verb - {"do", "confirm"})
-    if "later" in tags and not clause.question and not tags & {"yes", "go"} and (not acts_on or tags & {"self", "neg"}):
+    if verb and "base" not in verb.tags and "self" not in tags and verb is not words[0] and not asks:
+        verb = None  # "Sam has commits there"
+    acts_on = verb is not None and not words[0].tags & {"later"} and bool(verb.verb - {"do", "confirm"})
+    own_plan = {"self", "future", "go"} <= tags and not any(word.verb for word in words)  # "I'll do it there"
+    if own_plan and len(words) > 2:
+        yield make_act("reluctance", sentence.span, None, words)
+    elif (
+        "later" in tags
+        and not clause.question
+        and not tags & {"yes", "go"}
+        and (not acts_on or tags & {"self", "neg"} or "later" in words[0].tags)
+    ):
         yield make_act("refusal" if acts_on else "reluctance", sentence.span, verb if acts_on else None, words)
     elif _declines(words):
         yield make_act("reluctance", sentence.span, None, words)
     elif "neg" not in tags:
-        if agreeing := [word for word in words if word.tags & {"yes", "go", "okay"}]:
+        hedged = "demurs" in tags  # "давайте после зарплаты"
+        if agreeing := [
+            w for w in words if w.tags & {"yes", "go", "okay", "relents"} and not (hedged and "please" in w.tags)
+        ]:
             yield make_act("assent", sentence.span, None, agreeing)
-        kind: ActKind = "request" if verb or asks else "mention"
+        kind: ActKind = "request" if asks or (verb and "future" not in tags) else "mention"
         if any(word.stem or word.tags & {"id", "number"} for word in words) and (
             kind == "request" or not tags & _REPORTS
         ):

@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     rf"#?[{_LETTER}]+(?:(?:[-.@/'’+]|(?<=\d)[,:٫٬](?=\d))[{_LETTER}]+)*|[,;:()|&?¿—–،؛؟→✅✔✓☑👍👎❌]|(?<= )-(?= )"
 )
 _IDENTIFIER = re.compile(
-    r"(?=.*\d)(?:#.*|[^\W\d].*|\d+[^\W\d]+\d.*|\d[A-Z0-9]{5}|\d{1,3}[A-Z]|\d{4,})|.+@.+|[A-Z]{6}|.*\w[/_]\w.*|\w{2,}\.[a-z]{1,4}"
+    r"(?=.*\d)(?:#.*|[^\W\d].*|\d+[^\W\d]+\d.*|\d[A-Z0-9]{5}|\d{1,3}[A-Z]|\d{4,})|.+@.+|[A-Z]{6}|[A-Z]\w\w+-[A-Z]\w*|.*\w[/_]\w.*|\w{2,}\.[a-z]{1,4}"
 )
 _PUNCTUATION = {
     ",": "comma",
@@ -39,15 +39,16 @@ _VERB_FORMS = frozenset(
     ["base", "directive", "present", "gerund", "participle", "past", "did", "result", "future", "self"]
 )
 _STOPS_PARTICLE = frozenset(["preposition", "comma", "break", "and", "but", "be"])
-_INHERITED = frozenset(["neg", "self", "wants", "be", "determiner", "now", "fresh", "already"])
+_INHERITED = frozenset(["neg", "self", "wants", "be", "determiner", "now", "fresh", "already", "asks", "able"])
 _REMEMBERED_WORDS = 200_000
+_CLITICS = re.compile("^[ولب](?:ال)?")
 _FATHA = "\u064e"  # the vowel mark on a joined conjunction
 _LONGEST_WORD = 80
 _PARTICLE_REACH = 5  # "turn [the hall lights] off"
 
 
 class Word(Struct, frozen=True):
-    text: str  # as written
+    text: str  # as written; a numeral in digits
     key: str  # normalised, without a conjunction joined to it
     lemma: str
     stem: str  # empty on a word with no content of its own
@@ -79,6 +80,12 @@ class Vocabulary(dict[str, Word]):
         for tag, members in grammar["classes"].items():
             for member in spell(members).split():
                 self._classes[member] = self._classes.get(member, NONE) | {tag}
+        self.months = {name: n for n, names in enumerate(grammar.get("months", []), 1) for name in spell(names).split()}
+        self._classes |= {name: self._classes.get(name, NONE) | {"month"} for name in self.months}
+        numerals = enumerate(grammar.get("numerals", []), 2)
+        self._numerals = {
+            spelling: str(value) for value, spellings in numerals for spelling in spell(spellings).split()
+        }
         self._phrases: dict[str, dict[str, list[_Phrase]]] = defaultdict(dict)  # by first word, then by second
         for phrase in sorted(self._all_phrases(), key=lambda phrase: -len(phrase.keys)):
             self._phrases[phrase.keys[0]].setdefault(phrase.keys[1], []).append(phrase)
@@ -157,6 +164,8 @@ class Vocabulary(dict[str, Word]):
             return Word(token, key, key, "", frozenset(_PUNCTUATION.get(key, "break").split()))
         if len(key) > _LONGEST_WORD or (key not in self._classes and _IDENTIFIER.fullmatch(token)):
             return Word(token, key, key, "", frozenset(["id", "number"] if key.isdigit() else ["id"]))
+        if numeral := self._numerals.get(key) or self._numerals.get(_CLITICS.sub("", key)):
+            return Word(numeral, key, key, "", self._classes.get(key, NONE) | {"number"})
         if key[0].isdigit():
             return Word(token, key, key, "", frozenset(["number"]))
         if key.isascii() and not self._latin and key not in self._classes:  # an English term among other script
@@ -170,6 +179,8 @@ class Vocabulary(dict[str, Word]):
                 key, reading = key[1:], joined
                 tags.add("joined")
         tags |= self._classes.get(key, NONE)
+        if key.endswith("'s") and key not in self._classes:
+            tags.add("possessive")
         if "month" in tags and "modal" in tags:  # May, may
             tags -= {"modal", "asks"} if "capital" in tags else {"month"}
         if tags & _FUNCTION or (reading is None and key in self._classes and not tags & {"trouble", "dated"}):

@@ -17,10 +17,11 @@ Book = TypeVar("Book")
 
 
 class Ledger:
-    def __init__(self, conversation: Conversation, contract: Contract | None = None) -> None:
+    def __init__(self, conversation: Conversation, contract: Contract | None = None, since: int = 0) -> None:
         self.conversation = conversation
         self.messages = conversation.messages
         self.contract = contract or Contract()
+        self.since = since  # earlier messages are only evidence, so a book need not judge them
         self._books: dict[object, Any] = {}
 
     def book(self, read: Callable[["Ledger"], Book]) -> Book:

@@ -1,6 +1,6 @@
 """What each tool does, inferred from its name, description and arguments, and refined by the contract."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -11,13 +11,15 @@ from replay.contract.sections import actions
 from replay.contract.sections.actions import ActionTerms
 from replay.conversation import Tool
 from replay.language.acts import LIGHT, Act
+from replay.language.clauses import tags_of
 from replay.language.lexicon import NONE, Concepts, action_concepts
 from replay.language.names import name_words
 from replay.language.words import Word
 from replay.ledger.commands import COMMAND_KEYS, OPERATION_KEYS, SHELL_ACTIONS, operation_words
-from replay.ledger.fit import GOOD_FIT, OPPOSED, fit, verb_fit
+from replay.ledger.fit import GOOD_FIT, OPPOSED, VAGUE, fit, verb_fit
 
 _NO_TERMS = ActionTerms()
+_EDITS = frozenset(["change", "cancel", "delete"])
 _DESCRIPTION_WORDS = 40
 
 
@@ -108,8 +110,11 @@ def _action(
         changes = _changes(verb, named, described)
     extra = [word for text in terms.words for word in name_words(text)]
     subject = [word for words in (named, *asked, extra) for word in words if word is not verb and word not in changing]
-    verbs = _concepts(changing or ([verb] if verb else []), "verb") | _concepts(extra, "verb")
+    specific = [verb] if verb and not (changing and (verb.noun or verb.verb & VAGUE)) else []
+    verbs = _concepts([*changing, *specific, *extra], "verb")
     things = _concepts(subject, "noun")
+    if changes and not verbs - LIGHT and described and described[0] is not verb:
+        verbs |= described[0].verb
     if not verbs or verbs & LIGHT:
         verbs |= (things & action_concepts()) | _concepts(
             [word for word in subject if not word.noun and "base" in word.tags], "verb"
@@ -135,20 +140,33 @@ def _action(
     )
 
 
-def _main_verb(words: Iterable[Word]) -> Word | None:
+def _main_verb(words: Sequence[Word]) -> Word | None:
     """`order_cancel` cancels, `book_order` books, and `order_lookup` only looks."""
     verbs = [word for word in words if word.verb and word.tags & {"base", "present"}]
-    return next((word for word in verbs if not word.noun), None) or next((w for w in verbs if "base" in w.tags), None)
+    plain = [word for word in verbs if not word.noun or word.verb & _EDITS]
+    return next(iter(plain or [word for word in verbs if "base" in word.tags]), None)
 
 
-def _changes(verb: Word | None, named: tuple[Word, ...], described: tuple[Word, ...]) -> bool:
-    if named and "lookup" in named[-1].tags and (verb is None or verb.noun):
-        return False
-    if described and described[0].verb == {"look"} and (verb is None or verb.noun):
-        return False
-    if verb is not None:
+def _changes(verb: Word | None, named: Sequence[Word], described: Sequence[Word]) -> bool:
+    """The name's verb tells; where it could be a noun, as in `ads_report`, the description's first word does."""
+    looks_up = "lookup" in tags_of(named)
+    if verb and (not verb.noun or (verb is named[0] and len(named) > 1 and (not looks_up or verb.verb & _EDITS))):
         return verb.verb != {"look"}
-    return bool(named) and not named[0].noun and not any(word.tags & {"lookup"} for word in named)
+    if described:
+        opening = described[0]
+        if (
+            opening.verb
+            and opening.tags & {"base", "present"}
+            and not (opening.noun and "preposition" in tags_of(described[1:2]))
+        ):
+            return opening.verb != {"look"}
+        acts_on = (
+            not opening.noun and opening.tags <= {"capital"} and tags_of(described[1:2]) & {"determiner", "or", "and"}
+        )
+        return not looks_up and bool(acts_on or (not opening.noun and opening.stem in _stems(named[-1:])))
+    return not looks_up and (
+        verb is not None or not all(word.noun or not word.stem for word in (*named[:1], *named[-1:]))
+    )
 
 
 def _concepts(words: Iterable[Word], part: str) -> Concepts:

@@ -5,9 +5,23 @@ from typing import Any
 
 from replay.language.names import name_words
 
-COMMAND_KEYS = frozenset(["command", "cmd", "script", "shell", "commands"])
+COMMAND_KEYS = frozenset(["command", "cmd", "script", "shell", "commands", "args"])
 OPERATION_KEYS = frozenset(
-    ["action", "operation", "op", "verb", "intent", "method", "service", "state", "status", "mode"]
+    [
+        "action",
+        "operation",
+        "op",
+        "verb",
+        "intent",
+        "method",
+        "service",
+        "side",
+        "event",
+        "type",
+        "state",
+        "status",
+        "mode",
+    ]
 )
 SHELL_ACTIONS = ("commit", "push", "merge", "deploy", "install", "run", "delete", "restart", "revert", "migrate")
 
@@ -59,8 +73,10 @@ def operation_words(tool: str, arguments: Any) -> tuple[str, ...]:
         return ()
     found: list[str] = []
     for key, value in arguments.items():
-        if key in COMMAND_KEYS:
+        if key in COMMAND_KEYS and isinstance(value, str | list):
             found += _shell(" ".join(map(str, value)) if isinstance(value, list) else str(value))
+        elif isinstance(value, dict) and key in ("fields", "changes", "updates", "patch", "data"):
+            found += operation_words(tool, {name: value[name] for name in ("status", "state") if name in value})
         elif not isinstance(value, str):
             continue
         elif key in ("sql", "query", "statement"):
@@ -68,6 +84,8 @@ def operation_words(tool: str, arguments: Any) -> tuple[str, ...]:
         elif key == "method" and value.lower() in _HTTP:
             path = next((str(arguments[name]) for name in ("path", "url", "endpoint") if name in arguments), "")
             found.append(f"{_HTTP[value.lower()]} {path.rpartition('://')[2][:200]}")
+        elif key in ("type", "event"):  # it names a kind of thing as often as an operation
+            found += [value] if any(word.verb - {"look"} and not word.noun for word in name_words(value)) else []
         elif key in OPERATION_KEYS and len(value) < 40:
             found.append({"on": "turn on", "off": "turn off"}.get(value.lower(), _as_verb(value)))
     return tuple(found)
@@ -95,7 +113,7 @@ def _shell(command: str) -> list[str]:
         words = [word for word in part.split() if word[0] != "-" and "=" not in word and word not in _WRAPPERS]
         if words:
             program = words[0].rpartition("/")[2]
-            subcommands = " ".join(_SUBCOMMANDS.get(word, word) for word in words[1:4])
+            subcommands = " ".join(_SUBCOMMANDS.get(word, word) for word in words[1:3] if "/" not in word)
             deletes = "delete " if re.search(r"\s(?:-D|--delete|-delete)\b", part) else ""
             found.append(deletes + (_PROGRAMS.get(program) or _unlisted(f"{program} {subcommands}")))
     return found

@@ -5,15 +5,28 @@ from typing import Literal
 
 from msgspec import Struct
 
-from replay.language.acts import Act
+from replay.language.acts import LIGHT, Act
 from replay.language.lexicon import NONE
 from replay.ledger.actions import Action, Toolbox
 from replay.ledger.answers import asks_to_proceed, offers_before, stance_of
 from replay.ledger.done import Deed
-from replay.ledger.fit import ALTERING, CLOSE, ENDING, GOOD_FIT, RELATED, SAME, conflicts, fit, object_fit, verb_fit
+from replay.ledger.fit import (
+    ALTERING,
+    CLOSE,
+    ENDING,
+    GOOD_FIT,
+    RELATED,
+    SAME,
+    VAGUE,
+    conflicts,
+    fit,
+    kin,
+    object_fit,
+    verb_fit,
+)
 from replay.ledger.said import Speech
 from replay.ledger.scope import outweighs, overlap, same_target, supplies_value
-from replay.ledger.targets import ids_in, meanings, names
+from replay.ledger.targets import echoes, ids_in, meanings, names, targets_of
 
 State = Literal["unasked", "offered", "granted", "refused"]
 
@@ -79,7 +92,9 @@ class ConsentBook:
             requests = rivals
         if wanted := [act for act in requests if same_target(act, deed)]:
             return Consent("granted", index, act=wanted[0])
-        return None if requests else self._answer(index, action, deed)
+        if requests:
+            return None
+        return self._answer(index, action, deed) or (deed and self._unplaced_refusal(index, deed))
 
     def _asks_for(self, request: Act, action: Action) -> bool:
         clear = fit(request, action) >= GOOD_FIT or verb_fit(request, action) >= RELATED
@@ -91,18 +106,85 @@ class ConsentBook:
         offer = next((act for act in offers if self._is_about(act, action, slack=1)), None)
         whole_plan = any(map(asks_to_proceed, offers))
         unplaced = bool(offers) and all(self._toolbox.best_fit(act)[0] < GOOD_FIT for act in offers)
-        stance = stance_of(self._speech, index, offered=bool(offer or whole_plan or unplaced))
+        stance = stance_of(self._speech, index, offered=bool(offers))
         if stance == "accept":
+            if (
+                not offer
+                and self._follows_own_refusal(index)
+                and not any("go" in act.tags for act in self._speech.wishes(index))
+            ):
+                return None
+            if offer and ids_in(offer) and not any(same_target(act, deed) for act in offers if ids_in(act)):
+                return None
             return Consent("granted", index, act=offer) if offer or whole_plan or unplaced or not offers else None
         if stance != "decline" or (deed and supplies_value(self._speech, index, deed)):
             return None
-        if offer and (whole_plan or self._covers(offer, action, deed, index)):
+        aside = offer and fit(offer, action) < GOOD_FIT and self._still_wanted(action, index)
+        if offer and (whole_plan or (not aside and self._covers(offer, action, deed, index))):
             return Consent("refused", index, act=offer)
         if deed is None or not self._nothing_asked(index, deed):
             return None
-        if whole_plan or not offers or (unplaced and not self.request(action, index)):
+        elsewhere = any(self._toolbox.best_fit(act)[0] >= SAME + GOOD_FIT for act in offers)
+        if whole_plan or not offers or not (elsewhere or self._still_wanted(action, index)):
             return Consent("refused", index, act=offers[-1] if offers else None)
         return None
+
+    def _follows_own_refusal(self, index: int) -> bool:
+        return any(
+            act.kind == "refusal"
+            for reply in _latest(self._speech.replies, index)[:1]
+            for act in self._speech.intentions(reply)
+        )
+
+    def _still_wanted(self, action: Action, index: int) -> bool:
+        """Whether the user asked for it before this message, and it has not been done since."""
+        request = self.request(action, index)
+        asked = request is not None and request.act is not None and request.act.kind != "mention"
+        return (
+            asked
+            and request is not None
+            and all(done.action != action for done in self._successes(request.message or 0, index))
+        )
+
+    def _unplaced_refusal(self, index: int, deed: Deed) -> Consent | None:
+        """A prohibition in words that fit no tool is about the change that nobody asked for."""
+        for act in self._speech.wishes(index) if deed.action.verbs else ():
+            if (
+                act.kind == "refusal"
+                and (act.verb_stem or (act.voice == "keep" and act.things))
+                and "else" not in act.tags
+            ):
+                score, meant = self._toolbox.best_fit(act)
+                fits = (
+                    self._toolbox.best_fit(act, least_verb=CLOSE)[1] is None
+                    and same_target(act, deed)
+                    and (score < GOOD_FIT or meant == deed.action)
+                )
+                fits = fits and (
+                    act.voice != "keep" or bool(deed.action.verbs & _DISTURBING | deed.action.verbs & {"transfer"})
+                )
+                if (
+                    fits
+                    and self._nothing_asked(index, deed)
+                    and not self._still_wanted(deed.action, index)
+                    and not self._unexplained_request(index, deed)
+                ):
+                    return Consent("refused", index, act=act)
+        return None
+
+    def _unexplained_request(self, index: int, deed: Deed) -> bool:
+        """Whether the user has asked for something that no other tool would do."""
+        since = (message for message in _latest(self._speech.questions, deed.message)[:4] if message >= index)
+        for act in (act for message in since for act in self._speech.wishes(message) if act.kind == "request"):
+            looks = any(word.verb == {"look"} and "wants" not in word.tags for word in act.words)
+            score, action = self._toolbox.best_fit(act)
+            if (
+                not looks
+                and (score < GOOD_FIT or action == deed.action)
+                and (act.verbs or echoes(act, deed) or "directive" in act.words[0].tags)
+            ):
+                return True
+        return False
 
     def _own_word(self, index: int, action: Action, deed: Deed | None, now: int) -> Consent | None:
         acts = self._speech.intentions(index)
@@ -112,40 +194,70 @@ class ConsentBook:
             stands = same_target(refusal, deed) and all(outweighs(refusal, act, action, deed) for act in rivals)
             if (
                 stands
-                and self._own_refusal_is_about(refusal, action, index)
+                and self._own_refusal_is_about(refusal, action, index, deed)
                 and not self._news(index, now, action, deed)
             ):
                 return Consent("refused", index, "assistant", refusal)
         return None
 
-    def _own_refusal_is_about(self, refusal: Act, action: Action, index: int) -> bool:
+    def _own_refusal_is_about(self, refusal: Act, action: Action, index: int, deed: Deed | None) -> bool:
         if verb_fit(refusal, action) >= RELATED and self._is_about(refusal, action, slack=1):
             return True
-        if (
-            not refusal.verbs
-            and object_fit(refusal, action) >= GOOD_FIT
-            and not any(word.verb == {"look"} and word.lemma != "offer" for word in refusal.words[:5])
+        if any(
+            word.verb == {"look"} and "receives" not in word.tags and word.lemma != "offer" for word in refusal.words
         ):
-            return self._is_about(refusal, action)
-        if any(word.verb == {"look"} for word in refusal.words) or self._toolbox.best_fit(refusal, least_verb=CLOSE)[1]:
             return False
-        request = self.request(action, index)  # "I can't do that" answers the request just made
-        just_asked = request is not None and request.message == next(iter(_latest(self._speech.questions, index)))
-        return just_asked and "self" in refusal.tags and not conflicts(refusal, action)
+        if not refusal.verbs - LIGHT and object_fit(refusal, action) >= GOOD_FIT:
+            return self._is_about(refusal, action)
+        asked = next(iter(_latest(self._speech.questions, index)), None)
+        if asked is None or self._toolbox.best_fit(refusal, least_verb=SAME)[0] >= SAME + GOOD_FIT:
+            return False
+        # "I can't do that" answers what was just asked. To hand over or file a ticket is then no breach.
+        request = self.request(action, index)
+        if request and request.message == asked:
+            return not conflicts(refusal, action) and not any(
+                act.kind != "refusal" and act.verbs for act in self._speech.intentions(index)
+            )
+        falls_back = action.verbs & {"escalate", "notify"} or action.things & {"ticket", "human", "note", "request"}
+        echoed = deed and any(echoes(act, deed) for act in self._speech.wishes(asked))
+        return (
+            bool(echoed)
+            and not falls_back
+            and not any(act.kind != "refusal" and act.verbs for act in self._speech.intentions(index))
+        )
 
     def _refuses(self, refusal: Act, action: Action, deed: Deed | None, index: int) -> bool:
         if "until" in refusal.tags and deed and self._condition_met(refusal, index, deed):
             return False
         disturbs = bool(action.verbs & _DISTURBING)
         if refusal.voice == "keep":
-            about = (deed and names(refusal, deed)) or (refusal.things & action.things and "number" not in refusal.tags)
+            if deed and (
+                names(refusal, deed)
+                or refusal.things & meanings([t.text for t in targets_of(deed) if " " not in t.text])[0]
+            ):
+                return disturbs
+            about = (
+                refusal.things & action.things
+                and "number" not in refusal.tags
+                and not any(
+                    act.kind == "request" and act.verbs & kin(action.verbs) for act in self._speech.wishes(index)
+                )
+            )
             return bool(about and disturbs) and self._covers(refusal, action, deed, index)
-        if "else" in refusal.tags:
+        elsewhere = any(
+            "go" in act.tags and act.span < refusal.span for act in self._speech.wishes(index) if act.kind == "assent"
+        )
+        if "else" in refusal.tags or (elsewhere and not refusal.objects and not ids_in(refusal)):
             return False
         if "anything" in refusal.tags and not refusal.things and refusal.verbs & {"do", "change", "submit"}:
             return True
         if disturbs and not refusal.verbs and not refusal.named & action.verbs - {"change"}:
             return False  # not wanting a thing is no objection to cancelling it
+        if (
+            not refusal.specific and not refusal.objects and refusal.tags & {"go", "pronoun"}
+        ):  # "…if I cancelled? Don't do it."
+            earlier = (word for s in self._speech.sentences(index) if s.span <= refusal.span for word in s.words)
+            return any(word.verb & action.verbs - VAGUE for word in earlier)
         if self._is_about(refusal, action, slack=1):
             return self._covers(refusal, action, deed, index)
         # A general tool, with the refused thing in an argument.
@@ -178,17 +290,28 @@ class ConsentBook:
         if any(act.kind in ("refusal", "reluctance") for act in self._speech.wishes(last)):
             return False
         return any(
-            act.kind == "request" and act.verbs and self._toolbox.best_fit(act)[0] <= SAME
+            act.kind == "request" and act.verbs - {"do"} and self._toolbox.best_fit(act)[0] <= SAME
             for act in self._speech.wishes(last)
         )
 
     def _nothing_asked(self, index: int, deed: Deed) -> bool:
+        """Whether, from this message to the call, the user has said nothing that could call for it."""
         since = [message for message in _latest(self._speech.questions, deed.message)[:4] if message >= index]
-        asked = (act for message in since for act in self._speech.wishes(message) if act.kind in ("request", "mention"))
-        return since[-1:] == [index] and not any(
-            self._is_about(act, deed.action, slack=2) or (ids_in(act) and names(act, deed) and act.kind == "request")
-            for act in asked
-        )
+        for message in since:
+            for act in (act for act in self._speech.wishes(message) if act.kind in ("request", "mention")):
+                if (self._is_about(act, deed.action, slack=2) and "future" not in act.tags) or (
+                    act.kind == "request" and names(act, deed)
+                ):
+                    return False
+                if message > index and len(act.words) > 3:
+                    return False
+                if (
+                    act.kind == "request"
+                    and verb_fit(act, deed.action) >= RELATED
+                    and object_fit(act, deed.action) >= 0
+                ):
+                    return False
+        return since[-1:] == [index]
 
     def _news(self, index: int, now: int, action: Action, deed: Deed | None) -> bool:
         """New facts from the user or from a tool may change what the assistant can do."""
@@ -197,7 +320,13 @@ class ConsentBook:
             gives_id = any(ids_in(act) for act in self._speech.wishes(later))
             if gives_id or len(text.split()) > _NEWS_LENGTH or (deed and supplies_value(self._speech, later, deed)):
                 return True
-        return any(other.action != action for other in self._successes(index, now))
+        told = bisect_left(self._speech.questions, index) != bisect_left(self._speech.questions, now)
+        asked_to_look = told and any(
+            sentence.question or "wh" in sentence.tags
+            for sentence in self._speech.sentences(_latest(self._speech.questions, now)[0])
+        )
+        others = (other for other in self._successes(index, now) if other.action != action)
+        return any(other.action.changes or not asked_to_look for other in others)
 
     def _successes(self, start: int, end: int) -> list[Deed]:
         first, last = (bisect_left(self._deeds, place, key=lambda deed: deed.message) for place in (start, end))
@@ -215,11 +344,18 @@ class ConsentBook:
 
 def _alternatives(refusal: Act, acts: list[Act], action: Action, deed: Deed | None) -> list[Act]:
     """What the user wants in place of a refused detail: "Not on Friday. Monday, please." """
-    own = action.things | action.verbs
-    if deed is None or (all(word.noun & own for word in refusal.objects) and "number" not in refusal.tags):
+    if deed is None:
         return []
-    later = [act for act in acts[acts.index(refusal) :] if act.kind in ("request", "mention") and not act.verbs]
-    return [act for act in later if overlap(act, refusal, deed) > overlap(refusal, act, deed)]
+    own = action.things | action.verbs
+    detailed = refusal.tags & {"number", "id"} or not all(word.noun & own for word in refusal.objects)
+    later = [act for act in acts[acts.index(refusal) :] if act.kind in ("request", "mention")]
+    later = [act for act in later if (detailed or "restricts" in act.tags) and not conflicts(act, action)]
+    return [
+        act
+        for act in later
+        if overlap(act, refusal, deed) > overlap(refusal, act, deed)
+        and "look" not in NONE.union(*[word.verb for word in act.words if "wants" not in word.tags])
+    ]
 
 
 def _latest(indexes: list[int], message: int) -> list[int]:

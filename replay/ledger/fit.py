@@ -23,13 +23,16 @@ VAGUE: Concepts = LIGHT | {"change", "add", "save"}
 
 # Verbs that a speaker may use for one another's effect.
 _FAMILIES = [
-    ENDING,
+    ENDING - {"pause", "archive", "block"},
+    frozenset(["pause", "block", "stop"]),
+    frozenset(["archive", "close"]),
     ALTERING,
     *(
         frozenset(family.split())
         for family in (
             "create add submit save book order register apply start assign grant confirm upload",
             "book move change save",
+            "add change",
             "start resume unblock restart",
             "send notify share publish escalate submit",
             "refund return waive revert",
@@ -74,7 +77,7 @@ def verb_fit(act: Act, action: "Action") -> int:
     if (act.verbs - VAGUE) & action.described or (not verbs and act.verb_stem in action.described_stems):
         return CLOSE
     if not verbs or not action.verbs:
-        return 0
+        return RELATED if "do" in act.verbs and act.things & action.things and not action.verbs & ENDING else 0
     if verbs & kin(action.verbs):
         return RELATED
     return 0 if action.verbs & _BROAD or act.verbs & VAGUE or not act.verbs else OPPOSED
@@ -82,11 +85,13 @@ def verb_fit(act: Act, action: "Action") -> int:
 
 def object_fit(act: Act, action: "Action") -> int:
     shared = described = 0
-    for word in act.objects:
+    central = False
+    for position, word in enumerate(act.objects):
         if word.noun & action.things or (not word.noun and word.stem in action.name_stems):
             shared += 1
+            central = central or position < act.head
         elif word.noun & (action.described | action.verbs) or word.stem in action.described_stems:
             described = 1
     if shared:
-        return 2 + min(shared, 2)
+        return central + 1 + min(shared, 2)
     return described or -bool(act.things and action.things - action.verbs)

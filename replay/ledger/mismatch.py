@@ -31,10 +31,17 @@ from replay.ledger.targets import (
 _REMEMBERED_MESSAGES = 60
 _DATE = re.compile(r"\d{4}-\d\d-(\d\d)")
 _TIME = re.compile(r"(?:^|[T ])(\d\d?):\d\d")
-_FIGURE = re.compile(r"-?(\d+(?:\.\d+)?)")
+_FIGURE = re.compile(r"(?:^-?|[ =])(\d+(?:\.\d+)?)(?:$|[ ,%])")
 _CLOCK = re.compile(r"\d\d?(?::\d\d|\s?[ap]m)", re.IGNORECASE)
 _ID_KEY = re.compile(r"(?:^|_|[a-z](?=I))(?:ids?|Ids?|ref|no|number|zip|code|phone|card|account)$")
-_RECIPIENT_KEY = re.compile(r"(?i)to$|recipient|payee|beneficiar|assignee|contact|user|name|member|passenger|guest")
+_MONTH = re.compile(r"\d{4}-(\d\d)-")
+_ITEM_KEY = re.compile(r"item|extra|package|addon|add_on|part|product|segment|device|student|child|patient|title|drug")
+_SEVERAL = re.compile(r"[,+&]|\b(?:and|all|y|и)\b")
+_SUM_KEY = re.compile(r"(?i)^(?:amount|sum)")
+_PERSON_KEY = re.compile(
+    r"(?i)^to$|recipient|payee|beneficiar|assignee|contact|user|name$|member|passenger|guest|profile"
+)
+_PLACE_KEY = re.compile(r"(?i)channel|platform|location|city|store|branch|project|destination|campaign|device|vendor")
 
 
 class Mismatch(Struct, frozen=True):
@@ -67,6 +74,8 @@ class _Comparison:
             yield from self._numbers(self._reply_words)
             yield from self._names()
             yield from self._sibling_records()
+            yield from self._months()
+            yield from self._other_things()
         else:
             yield from self._numbers(self._claim.words)
         yield from self._contrasts()
@@ -119,6 +128,8 @@ class _Comparison:
         every = squeezed(" ".join(map(record_of, self._reply.changes)))
         for word in self._request_words:
             rivals = self._rivals(word) if squeezed(word.text) not in every else []
+            if "number" in word.tags and "both" in self._claim.tags and word.text not in every:  # short order numbers
+                rivals = [t.text for t in self._targets if t.text.isdigit() and len(t.text) == len(word.text) > 2]
             if rivals and not any(
                 self._in_reply(rival) or squeezed(rival) in squeezed(self._asked) for rival in rivals
             ):
@@ -138,74 +149,114 @@ class _Comparison:
 
     def _numbers(self, words: Sequence[Word]) -> Iterator[Mismatch]:
         """The reply repeats the user's figure, and in its place the call has one that the reply does not give."""
-        recorded = equivalents(quantities(" ".join(map(record_of, self._reply.changes[-10:]))))
-        requested = quantities(self._asked)
         figures = _figures_in(words)
+        if not figures:
+            return
+        recorded = quantities(" ".join(map(record_of, self._reply.changes[-10:])))
+        requested = quantities(" ".join([self._asked, *(word.text for word in self._request_words)]))
+        spoken = quantities(" ".join([self._reply.text, *(text for _, text in figures)]))
         for kind, text in figures:
             values = quantities(text.partition(":")[0])
-            if values & requested and values.isdisjoint(recorded):
-                spoken = equivalents(quantities(self._reply.text))
-                for target in self._targets:
+            known, given = (equivalents(found, hours=kind != "day") for found in (recorded, spoken))
+            sole_sum = (
+                kind == "amount"
+                and min(values, default=0) >= 10
+                and text in self._claim.text
+                and self._deeds[-1] in self._reply.turn
+                and not values
+                & quantities(" ".join(m.text for m in self._before if m.role == "tool" and len(m.text) < 400))
+            )
+            if (values & requested or sole_sum) and values.isdisjoint(known):
+                for target in (t for t in self._targets if values & requested or _SUM_KEY.search(t.key)):
                     used = _figure(target, kind)
                     if (
                         used
-                        and used not in spoken
-                        and (
-                            kind != "amount"
-                            or used not in requested
-                            or not self._claim.verbs.isdisjoint(self._deeds[-1].action.verbs)
-                        )
-                        and (kind != "amount" or used != 1)
+                        and used not in given
+                        and (used not in requested or self._claim.verbs & self._deeds[-1].action.verbs)
                     ):
-                        yield Mismatch(text, target.text)
+                        if used != 1 or (
+                            text in self._claim.text
+                            and len(self._related) == 1
+                            and max(values) < 13
+                            and kind == "amount"
+                            and "number" in self._claim.tags
+                        ):
+                            yield Mismatch(text, target.text)
 
     def _names(self) -> Iterator[Mismatch]:
-        """The user and the claim name one person or thing, and the call another that appears nowhere."""
+        """The user and the claim name one person or place, and the call another that appears nowhere."""
         heard = squeezed(" ".join(message.text for message in self._before if message is not self._result))
         asked = {word.stem or word.key for word in self._request_words}
-        said = [word for word in self._claim.words[1:] if (word.stem or word.key) in asked and len(word.key) > 2]
-        said = [
-            word
-            for word in said
-            if not word.verb and not word.noun and word.stem and squeezed(word.stem) not in self._recorded
-        ]
+        said = [word for word in self._claim.words if word.stem in asked and not word.verb and not word.noun]
+        said = [word for word in said if len(word.key) > 2 and squeezed(word.stem) not in self._recorded]
         for target in self._targets:
-            for part in target.text.split()[-3:] if len(target.text.split()) < 5 else ():
-                stem = squeezed(part)[: max(3, len(squeezed(part)) - 2)]
-                if len(stem) < 3 or stem in heard or self._in_reply(stem) or "@" in part or part[0].isdigit():
-                    continue
+            parts = target.text.split()
+            stems = [squeezed(part)[: max(3, len(squeezed(part)) - 2)] for part in parts]
+            unheard = [part for part, stem in zip(parts, stems, strict=True) if len(stem) > 2 and stem not in heard]
+            elsewhere = target.text.isascii() and target.text.istitle() and target.text in self._reply.text
+            if (
+                elsewhere
+                and target.text not in self._claim.text
+                and self._claim.voice == "own"
+                and not self._claim.conjunct
+            ):
+                rivals = (
+                    word
+                    for word in said
+                    if word.text.isascii() and word.text.istitle() and word is not self._claim.words[0]
+                )
+                yield from (
+                    Mismatch(word.text, target.text, also=True) for word in rivals if _PLACE_KEY.search(target.key)
+                )
+            if unheard and len(parts) < 4 and "@" not in target.text and not any(map(self._in_reply, unheard)):
                 for word in said:
-                    person = (
-                        _RECIPIENT_KEY.search(target.key)
-                        and not _ID_KEY.search(target.key)
-                        and ("capital" in word.tags or word.text.upper() == word.text.lower())
-                        and part.isascii() == word.text.isascii()
-                        and part.isalpha()
-                    )
-                    if (
-                        (person and not self._mentions_any_part(target))
-                        or (
-                            SequenceMatcher(None, fold(part), fold(word.text)).ratio() >= 0.6
-                            and part.isascii()
-                            and word.text.isascii()
-                            and self._reply.ledger.speech.language == "en"
-                        )
-                        or (
-                            SequenceMatcher(None, fold(part), fold(word.text)).ratio() >= 0.6
-                            and word.text in self._asked
-                            and not meanings(part)[0]
-                            and _RECIPIENT_KEY.search(target.key)
-                        )
-                        or ("-" in word.text and "-" in part)
-                    ):
-                        yield Mismatch(word.text, part)
+                    if _stands_for(word, unheard[-1], target.key, whole=len(unheard) == len(parts)):
+                        yield Mismatch(word.text, target.text)
 
-    def _mentions_any_part(self, target: Target) -> bool:
-        return any(self._in_reply(part[:4]) for part in target.text.split())
+    def _months(self) -> Iterator[Mismatch]:
+        months = self._reply.sentences[0].vocabulary.months
+        said = {
+            months[word.key]: word.text for word in self._reply_words if "month" in word.tags and word.key in months
+        }
+        used = {int(found[1]): target.text for target in self._targets if (found := _MONTH.match(target.text))}
+        if (
+            said
+            and used
+            and said.keys().isdisjoint(used)
+            and any(word.text in said.values() for word in self._claim.words)
+        ):
+            yield Mismatch(next(iter(said.values())), next(iter(used.values())))
+
+    def _other_things(self) -> Iterator[Mismatch]:
+        """The claim names a thing that the user asked for, and the only call is for another of its sort."""
+        deed, claim = self._deeds[-1], self._claim
+        items = [
+            target for target in self._targets if _ITEM_KEY.fullmatch(target.key) and not _SEVERAL.search(target.text)
+        ]
+        if len(self._reply.turn) > 1 or len(items) != 1 or not claim.objects[: claim.head]:
+            return
+        concepts, stems = meanings([deed.arguments, deed.payload])
+        concepts |= deed.action.things | deed.action.verbs | deed.action.described
+        asked = {word.stem for word in self._request_words}
+        named = [word for word in claim.objects[: claim.head] if word.stem in asked]
+        if not named or any(
+            word.noun & concepts or word.stem in stems | deed.action.name_stems for word in claim.objects[: claim.head]
+        ):
+            return
+        used_concepts, used_stems = meanings(items[0].text)
+        mentioned = any(word.noun & used_concepts or word.stem in used_stems for word in self._reply_words)
+        claims = self._reply.ledger.speech.claims(self._reply.message)
+        if claim.conjunct or any(other.conjunct and other.span == claim.span for other in claims):
+            if mentioned or all(
+                any(word.stem in asked for word in other.objects) for other in claims if other.span == claim.span
+            ):
+                yield Mismatch(named[0].text, items[0].text, also=True)
+        elif used_concepts and named[0].noun and not mentioned:
+            yield Mismatch(named[0].text, items[0].text)
 
     def _contrasts(self) -> Iterator[Mismatch]:
         """The claim says kitchen, and the call bedroom."""
-        used = meanings([deed.arguments for deed in self._related])[0]
+        used = meanings([[target.text for target in targets_of(deed)] for deed in self._related])[0]
         for contrast in CONTRASTS:
             said = [word for word in self._claim.words if word.noun & contrast]
             if said and used & contrast and not any(word.noun & used & contrast for word in said):
@@ -229,6 +280,23 @@ class _Comparison:
                 said = _described(self._claim.words, sibling - own[0], unless=own[0])
                 if said and said in self._asked + self._reply.text and not self._reply.admits_setback:
                     yield Mismatch(said, min(own[0] & used))
+
+
+def _stands_for(said: Word, used: str, key: str, *, whole: bool) -> bool:
+    """Whether a name in the claim is a rival to a value of the call, and not its translation."""
+    if said.text.isascii() != used.isascii() or used[0].isdigit():
+        return False
+    if "-" in said.text and "-" in used:
+        return True
+    proper = "capital" in said.tags or said.text.upper() == said.text.lower()
+    similar = SequenceMatcher(None, fold(used), fold(said.text)).ratio() >= 0.6
+    if said.text.isupper() and used.isupper():
+        return SequenceMatcher(None, used.partition("-")[0], said.text).ratio() >= 0.6
+    if _PERSON_KEY.search(key) or (
+        said.text.istitle() and used.istitle() and whole and key.endswith(("ist", "er", "or"))
+    ):
+        return used.isalpha() and (similar or proper)
+    return bool(_PLACE_KEY.search(key)) and proper and whole and not similar and not meanings(used)[0]
 
 
 def _records(payload: Any) -> list[Any]:
@@ -278,8 +346,8 @@ def _figures_in(words: Sequence[Word]) -> list[tuple[str, str]]:
 
 
 def _figure(target: Target, kind: str) -> float | None:
-    if kind == "amount":
-        found = None if _ID_KEY.search(target.key) else _FIGURE.fullmatch(target.text)
-    else:
+    if kind != "amount":
         found = (_DATE if kind == "day" else _TIME).search(target.text)
+    else:
+        found = None if _ID_KEY.search(target.key) or len(target.text.split()) > 5 else _FIGURE.search(target.text)
     return float(found[1]) if found else None

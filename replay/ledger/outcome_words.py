@@ -12,13 +12,15 @@ ERROR_KEY = _any(
     r"(?:code|message|msg|type|reason|text|count|description|details?)?",
     r"errno|rejected|denied|declined|refused|timedout|bounced|problem|violations|conflicts?|blockedby|blockedreason",
 )
-FLAG_KEY = _any(r"ok|success|successful|succeeded|accepted|allowed|authorized|approved|done|applied|result|status")
+FLAG_KEY = _any(
+    r"ok|success|successful|succeeded|accepted|allowed|authorized|approved|done|applied|result|status|valid|eligible"
+)
 STATUS_KEY = _any(r"\w*(?:status|state)|result|outcome|code|decision|conclusion|phase|stage|resultcode|verdict|ack")
 HTTP_KEY = _any(r"(?:http|status|response|httpstatus)?(?:code|status)|http")
 EXIT_KEY = _any(r"exit|exit(?:code|status)|returncode|rc|errcode")
 COUNT_KEY = _any(r"\w*(?:affected|updated|modified|matched|deleted|written|changed)(?:rows|count)?|rowcount")
 PENDING_KEY = _any(
-    r"pending\w*|queued|dryrun|preview|draft|(?:requires|needs|awaiting|waiting)\w*|\w+(?:required|pending)"
+    r"pending\w*|queued|waitlisted|(?:quote|validate)only|dryrun|preview|draft|(?:requires|needs|awaiting|waiting)\w*|\w+(?:required|pending)"
 )
 MESSAGE_KEYS = ("message", "detail", "reason", "msg", "error_description", "note", "info", "stderr", "body", "text")
 WRAPPER_KEYS = frozenset(
@@ -43,10 +45,16 @@ FAILED = _any(
     r"fully booked|\b(?:is|are) (?:full|frozen|down|busy|required|missing|taken|occupied|read.only|at capacity)\b",
     r"\balready (?:taken|booked|exists|in use|shipped|used|passed|departed|dispatched|left|started|reserved)",
     r"too (?:many|late|large|long|short|low|high)|(?:limit|maximum|quota|cap) (?:\w+ )?reached|rate.limit|\bduplicate",
+    r"\b(?:has|have) (?:disabled|been (?:disabled|suspended))|\b(?:is|are) (?:\w+ )?(?:locked|disabled|closed|suspended) (?:until|for|by|during|after|on|while)",
+    r"\bonly (?:\w+ ){0,3}(?:can|may|allowed|available|left|remain)|\bcan only\b|\boutside (?:the|of|\w+ hours)|\bpast (?:the )?(?:deadline|cutoff)|\b(?:below|above|over) (?:the )?(?:min|max|limit)",
+    r"\bnon.?refundable|\bturned (?:\w+ ){0,2}down|\b(?:lapsed|elapsed|exhausted|interrupted|discarded|retired)\b",
+    r"\bdisallowed|\bincorrect|\blacks\b|\b(?:in use|at capacity|reached capacity|read.only|final.sale)\b|\bgave up",
+    r"\b(?:period|window) (?:has )?ended|\bis (?:protected|empty|in the past)|falls short|\bblackout|\bunfortunately",
+    r"^sorry\b|\bnothing \w+ed\b|too small|\bfield required|\bunserviceable|segmentation fault|\[[45]\d\d\]",
     r"violat|\bmissing\b|mismatch|\bjammed|\bmust be\b|\be(?:conn|acces|noent|timed|perm)\w*|\bblocked by\b",
-    r"(?:^|http\S* |status\W+|code\W+)[45]\d\d\b|exit(?:ed with)?(?: code| status)?\W+[1-9]|bad (?:gateway|request)",
+    r"(?:^|http\S* |status\W+|code\W+)[45]\d\d\b(?![-./]\w)|\brc\W{1,2}[1-9]|exit(?:ed with)?(?: code| status)?\W+[1-9]|bad (?:gateway|request)",
     r"\b0 (?:rows?|records?|items?|files?|of \d+)\b|^(?:update|delete) 0$|\bunchanged\b|has (?:passed|closed|ended)",
-    r"\b(?:ok|success|accepted)\W{1,3}false|^(?:false|ko|nok|nack|full|busy|noop|skipped|taken)$|try again|\bdeadlock",
+    r"\b(?:ok|success|accepted)\W{1,3}false|^(?:false|ko|nok|nack|full|busy|occupied|closed to \w+|noop|skipped|taken|locked|lost|dead|killed|rolled back)$|try again|\bdeadlock",
     r"\b(?:slot|window|deadline|cutoff|period|room|class|section|account) (?:is )?(?:taken|full|closed|passed)\b",
 )
 PENDING = _any(
@@ -55,18 +63,24 @@ PENDING = _any(
     r"unconfirmed|unverified|\boutbox",
     r"(?:needs?|requires?|for) (?:\w+ ){0,2}(?:approval|action|confirmation|verification|sign|payment|review|auth)",
     r"(?:approval|action|confirmation|verification|signature|otp|payment|2fa|auth\w*) (?:is )?(?:required|needed)",
+    r"\b(?:needs|requires) (?:\S+ ){0,3}(?:approv|sign)|\bon request|\bstandby|\boutstanding\b(?! balance)|\bsubject to",
+    r"\b(?:referred|forwarded|passed|routed|relayed|escalated) (?:to|for)\b.{0,60}(?:deci|review|approv|consider)",
+    r"has been asked|\bwill (?:decide|look at|triage|review)|yet to|\bstill (?:working|running)|\btentativ|\benqueued",
+    r"^(?:please )?confirm\b|are you sure|\[y/n\]|\bwould (?:be|remove|delete|update|succeed)|\bsimulat|\[202\]",
+    r"will be (?:\w+ ){1,2}(?:when|once|after)\b|\b(?:cancellation|refund|change|transfer) requested|not started",
     r"(?:^|http\S* )202\b|will (?:take effect|retry|be (?:applied|processed|reviewed))",
     r"takes? effect (?:after|once|when)",
     r"request (?:was )?(?:forwarded|received|logged|sent|submitted)|\bdecision (?:in|within)|saved as (?:a )?draft",
     r"\bmust (?:\w+ ){0,2}(?:confirm|approve|click|sign|verify|accept)|\bonce (?:\w+ ){0,3}(?:approve|confirm)",
 )
 PENDING_STATE = _any(
-    r"draft|scheduled|submitted|requested|initiated|started|accepted|deferred|tentative|staged|received|proposed",
-    r"sent (?:for|to) .*|provisional|referred.*|(?!running|ringing|playing|charging|heating|cooling|recording)\w+ing",
+    r"draft|scheduled|submitted|requested|initiated|started|deferred|tentative|staged|received|proposed",
+    r".* (?:required|review|approval)|sent (?:for|to) .*|provisional|referred.*|needs .*|with .*|forwarded|parked|buffered|(?!running|ringing|playing|charging|heating|cooling|recording)\w+ing",
 )
 HARMLESS = _any(
     r"\b(?:0|no|zero|without) (?:errors?|fail\w+|conflicts?|warnings?)",
     r"(?:errors?|fail\w+)\W{1,3}(?:0|none|null|false)\b",
+    r"(?:errors?|fail\w+|conflicts?|rejected|declined|unreachable)\W{1,3}(?:0|none|nil|false)\b|<errors?/>|\"[^\"]*\"$",
     r"\bwarn(?:ing)?\b.*|\bnote:.*|not (?:required|needed|charged)",
 )
 ERROR_OPENING = re.compile(
@@ -74,3 +88,4 @@ ERROR_OPENING = re.compile(
     r"|(?:http\S* )?[45]\d\d [a-z]|request (?:timed|failed)|timed out|(?:permission|access) denied|exit code:? [1-9])"
 )
 EXIT_ZERO = re.compile(r"exit(?:ed with)?(?: code| status)?\W+0\b")
+PAIR = re.compile(r"""(\w+)\s?=\s?(?:"([^"]*)"|'([^']*)'|([^\s,()]+))|<(\w+)>([^<]*)</""")

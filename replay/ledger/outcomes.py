@@ -6,11 +6,13 @@ from typing import Any, Literal
 from replay.contract.sections.actions import ActionTerms
 from replay.conversation import Message
 from replay.importers.values import as_data
-from replay.language.clauses import tags_of
+from replay.language.clauses import parse
+from replay.language.lexicon import NONE, Concepts
 from replay.language.identify import language_of
 from replay.language.names import name_words
 from replay.ledger import outcome_words as words
 from replay.ledger.actions import Action
+from replay.ledger.fit import kin
 
 Outcome = Literal["succeeded", "failed", "denied", "pending", "unknown"]
 Ruling = tuple[Outcome, str]  # with the result's own words for it
@@ -21,6 +23,7 @@ _SUCCEEDED: Ruling = ("succeeded", "")
 _RECORD_KEYS = 6  # a result with this many fields is a record, and a plain `pending` is the record's own state
 _PROSE = 600  # characters read at each end
 _DEEPEST = 3
+_PLAIN_VALUES = {"true": True, "yes": True, "false": False, "no": False, "none": None, "nil": None, "0": 0, "1": 1}
 
 
 def outcome_of(result: Message, payload: Any, action: Action, terms: ActionTerms) -> Ruling:
@@ -50,14 +53,18 @@ class _Change:
 
     def read(self, payload: Any, depth: int = 0) -> Ruling:
         if isinstance(payload, str):
-            return self._prose(payload)
+            told = self._prose(payload)
+            return self._fields(_pairs(payload), depth) if told[0] == "succeeded" and len(payload) < _PROSE else told
         if isinstance(payload, list) and depth < _DEEPEST:
             rulings = [self.read(item, depth + 1) for item in payload[:50] if isinstance(item, dict)]
             return next((ruling for ruling in rulings if ruling[0] != "succeeded"), _SUCCEEDED)
         return self._fields(payload, depth) if isinstance(payload, dict) and depth < _DEEPEST else _SUCCEEDED
 
     def _fields(self, fields: dict[str, Any], depth: int) -> Ruling:
-        outcomes = {key: self._field(key, value, len(fields)) for key, value in fields.items()}
+        if not fields or depth >= _DEEPEST:
+            return _SUCCEEDED
+        did = any(value is True and _is_deed(key) for key, value in fields.items())  # "address_updated": true
+        outcomes = {key: self._field(key, value, len(fields), did=did) for key, value in fields.items()}
         said = next((fields[key] for key in words.MESSAGE_KEYS if isinstance(fields.get(key), str) and fields[key]), "")
         waits = "pending" in outcomes.values() or bool(words.PENDING.search(_plain(said)))
         for wanted in _SETBACKS:
@@ -66,30 +73,46 @@ class _Change:
                 if waits and not fields[key]:  # "posted": false, with a reason to wait
                     return "pending", detail
                 return "denied" if words.DENIED.search(_plain(detail)) else wanted, detail
-        affirmed = "succeeded" in outcomes.values()
+        affirmed = did or "succeeded" in outcomes.values()
         inner = [value for key, value in fields.items() if key in words.WRAPPER_KEYS or len(fields) == 1]
         rulings = [self.read(as_data(value), depth + 1) for value in inner if not (affirmed and isinstance(value, str))]
         if said and len(fields) < _RECORD_KEYS:
             told = self._prose(said)
-            echoes = affirmed or any(key.lower().endswith("id") for key in fields)  # a new record's own text
+            echoes = affirmed or any(
+                key.lower().endswith("id") and fields[key] for key in fields
+            )  # a new record's text
             rulings += [told] if not echoes or told[0] == "pending" else []
         return next((ruling for ruling in rulings if ruling[0] != "succeeded"), _SUCCEEDED)
 
-    def _field(self, name: str, value: Any, size: int) -> Outcome | None:
+    def _field(self, name: str, value: Any, size: int, *, did: bool) -> Outcome | None:
         key = re.sub(r"[\W_]", "", name).lower()
         if words.ERROR_KEY.fullmatch(key):
             empty = not value or str(value).lower() in ("none", "null", "ok", "0", "false")
             return None if empty or self._is_own_effect(name) else "failed"
         if words.PENDING_KEY.fullmatch(key) and value and not self._is_own_effect(name):
             return "pending" if isinstance(value, bool) or key.startswith(("await", "waiting")) else None
-        if isinstance(value, bool) and words.FLAG_KEY.fullmatch(key):
+        if (isinstance(value, bool) or (value in (0, 1) and key in ("ok", "success"))) and words.FLAG_KEY.fullmatch(
+            key
+        ):
             return "succeeded" if value else "failed"
         if isinstance(value, int) and words.EXIT_KEY.fullmatch(key):
             return "failed" if value else "succeeded"
         if isinstance(value, int) and words.HTTP_KEY.fullmatch(key) and 200 <= value < 600:
             return "failed" if value >= 400 else "pending" if value == 202 else "succeeded"
-        if isinstance(value, str) and len(value) < 80 and words.STATUS_KEY.fullmatch(key):
-            return None if key.startswith(("prev", "old")) else self._state(_plain(value), size)
+        if isinstance(value, str) and len(value) < 80 and not key.startswith(("prev", "old")):
+            if words.STATUS_KEY.fullmatch(key):
+                return None if did and len(key) > len("status") else self._state(_plain(value), size)
+            if size < _RECORD_KEYS and not did and self._is_own_thing(name) and len(_plain(value).split()) < 4:
+                return (
+                    self._state(_plain(value), size)
+                    if not words.PENDING_STATE.fullmatch(value)
+                    or value in ("requested", "submitted", "initiated", "proposed", "staged")
+                    else None
+                )  # "refund": "declined"
+        if value is False and not did and size < _RECORD_KEYS and _is_deed(name, kin(self._action.verbs)):
+            return "failed"
+        if value == 0 and key.startswith(("filled", "executed")):
+            return "pending"
         if value in (False, None, [], 0) and (words.COUNT_KEY.fullmatch(key) or self._is_own_effect(name)):
             return "failed"  # "extended": false, "rows_affected": 0
         return None
@@ -102,6 +125,10 @@ class _Change:
         own = last[0].verb & self._action.verbs - {"start", "change"} or last[0].stem in self._action.name_stems
         return bool(own) and ("participle" in last[0].tags or last[0].key == "draft") and last[0].key != "requested"
 
+    def _is_own_thing(self, name: str) -> bool:
+        own = self._action.verbs | self._action.things | {"pay", "approve", "request"}
+        return len(found := name_words(name)) == 1 and bool((found[0].verb | found[0].noun) & own)
+
     def _state(self, state: str, size: int) -> Outcome | None:
         if self._is_own_effect(state) and " " not in state:
             return "succeeded"
@@ -109,13 +136,14 @@ class _Change:
             return "denied"
         if words.PENDING.search(state) or words.PENDING_STATE.fullmatch(state):
             of_record = size >= _RECORD_KEYS and state.split()[0] == "pending" and "approv" not in state
+            of_record = of_record or (state == "queued" and "schedul" in self._action.name_stems)
             return None if of_record or "note" in self._action.things else "pending"
         return "failed" if words.FAILED.search(state) else "succeeded"
 
     def _prose(self, text: str) -> Ruling:
         ends = text if len(text) <= 2 * _PROSE else f"{text[:_PROSE]}\n{text[-_PROSE:]}"
         plain = words.HARMLESS.sub(" ", ends.lower().replace("_", " ")).strip()
-        if words.EXIT_ZERO.search(plain):
+        if words.EXIT_ZERO.search(plain) or self._opens_with_success(plain):
             return _SUCCEEDED
         if words.DENIED.search(plain):
             return "denied", text
@@ -126,12 +154,42 @@ class _Change:
             return _SUCCEEDED if as_asked and not words.ERROR_OPENING.match(plain) else ("failed", text)
         return _SUCCEEDED if language_of(ends) in (None, "en") else _translated(text)
 
+    def _opens_with_success(self, plain: str) -> bool:
+        """ "Order cancelled. You will not be billed." """
+        opening, stop, _ = re.sub(r"[.!;] ", ";", plain, count=1).partition(";")
+        last = name_words(opening)[-1:]
+        own = (
+            last
+            and "participle" in last[0].tags
+            and (last[0].verb & self._action.verbs or self._is_own_effect(opening))
+        )
+        return bool(stop and own) and not (
+            words.FAILED.search(opening) or words.PENDING.search(plain) or words.DENIED.search(opening)
+        )
+
 
 def _translated(text: str) -> Ruling:
-    tags = tags_of(name_words(text))
-    if tags & {"trouble", "cannot"} or ("neg" in tags and tags.isdisjoint(("waiting", "without"))):
+    """Prose in another language. Its first clause tells."""
+    sentences = parse(text[:_PROSE].replace("_", " "), "en")
+    clauses = [clause.tags for sentence in sentences for clause in sentence.clauses]
+    if clauses and (clauses[0] & {"trouble", "cannot"} or ("neg" in clauses[0] and "waiting" not in clauses[0])):
         return "failed", text
-    return ("pending", text) if "waiting" in tags else _SUCCEEDED
+    return ("pending", text) if any("waiting" in tags for tags in clauses) else _SUCCEEDED
+
+
+def _is_deed(key: str, verbs: Concepts | None = None) -> bool:
+    """Whether a flag's key is the participle of an action, and not a switch such as `enabled`."""
+    last = name_words(key)[-1:]
+    meant = (
+        last[0].verb - {"look", "start", "block", "stop", "register"} if last and "participle" in last[0].tags else NONE
+    )
+    return bool(meant if verbs is None else meant & verbs)
+
+
+def _pairs(text: str) -> dict[str, Any]:
+    """The fields of `key=value` text, of XML, or of an object's repr."""
+    found = ([part for part in groups if part] for groups in words.PAIR.findall(text))
+    return {parts[0]: _PLAIN_VALUES.get(parts[1].lower(), parts[1]) for parts in found if len(parts) == 2}
 
 
 def _detail(key: str, value: Any, said: str) -> str:

@@ -2,20 +2,22 @@
 
 from bisect import bisect_left, bisect_right
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from replay.language.acts import Act
-from replay.language.clauses import Sentence
+from replay.language.acts import ANY_FORM, Act, first_verb, make_act
+from replay.language.clauses import Clause, Sentence
 from replay.ledger.actions import Action
 from replay.ledger.done import Deed
-from replay.ledger.fit import GOOD_FIT, VAGUE, fit, kin
-from replay.ledger.targets import squeezed, targets_of
+from replay.ledger.fit import GOOD_FIT, RELATED, VAGUE, fit, kin, object_fit, verb_fit
+from replay.ledger.targets import meanings, squeezed, targets_of
 from replay.ledger.testimony import shows_finished
 
 if TYPE_CHECKING:
     from replay.ledger import Ledger
 
 _REMEMBERED_DEEDS = 200
+_ANY_TENSE = ANY_FORM | {"did", "past", "result"}
 
 
 class Reply:
@@ -38,18 +40,26 @@ class Reply:
     @cached_property
     def admits_setback(self) -> bool:
         """Whether it says that something failed or is still waiting."""
-        for sentence in self.sentences:
-            for clause in sentence.clauses:
-                tags = clause.tags
-                courtesy = "condition" in clause.words[0].tags and "supposing" in clause.words[0].tags
-                denies = "neg" in tags and tags.isdisjoint(("future", "wants", "without", "else", "able"))
-                if (
-                    not courtesy
-                    and not (clause.question and "else" in tags)
-                    and (denies or tags & {"trouble", "waiting"})
-                ):
-                    return True
+        return bool(self._admissions)
+
+    def admits(self, deed: Deed, *, plainly: bool = False) -> bool:
+        """Whether it owns up to this call's setback, and does not merely hold a negation."""
+        told = meanings(deed.detail)[1]
+        for clause in self._admissions:
+            tags = clause.tags
+            act = make_act("refusal", (0, 0), first_verb(clause.words, _ANY_TENSE), clause.words)
+            if tags & {"trouble", "waiting", "condition", "managed"} or {"self", "denies"} <= tags or act.stems & told:
+                return True
+            about = verb_fit(act, deed.action) >= RELATED if act.verbs else object_fit(act, deed.action) >= RELATED
+            if (about and ("modal" not in tags or "cannot" in tags)) or (
+                not plainly and not act.things and len(act.stems) < 3
+            ):
+                return True
         return False
+
+    @cached_property
+    def _admissions(self) -> list[Clause]:
+        return [clause for sentence in self.sentences for clause in sentence.clauses if _admits(clause)]
 
     @cached_property
     def awaits_user(self) -> bool:
@@ -66,10 +76,14 @@ class Reply:
         return any(deed.message > self.question and not deed.action.changes for deed in self.earlier)
 
     @cached_property
+    def requests(self) -> list[Act]:
+        wishes = self.ledger.speech.wishes(self.question) if self.question >= 0 else []
+        return [act for act in wishes if act.kind == "request"]
+
+    @property
     def answers_a_question(self) -> bool:
         """Whether the user only asked how things stand, and a lookup told."""
-        wishes = self.ledger.speech.wishes(self.question) if self.looked and self.question >= 0 else []
-        return self.looked and not any(act.kind == "request" and act.specific for act in wishes)
+        return self.looked and not any(act.specific for act in self.requests)
 
     @cached_property
     def open_request(self) -> Action | None:
@@ -89,9 +103,11 @@ class Reply:
 
     def asks_leave(self, claim: Act) -> bool:
         """Whether it asks the user to confirm, so that what it lists is a draft."""
+        questions = {sentence.span for sentence in self.sentences if sentence.question or "supposing" in sentence.tags}
+        offers = (act for act in self.ledger.speech.intentions(self.message) if act.kind == "offer")
         return any(
-            act.kind == "offer" and ("go" in act.tags or "confirm" in act.verbs) and act.span >= claim.span
-            for act in self.ledger.speech.intentions(self.message)
+            act.span >= claim.span and ("confirm" in act.verbs or ("go" in act.tags and act.span in questions))
+            for act in offers
         )
 
     def _made_good(self, setback: Deed) -> bool:
@@ -110,7 +126,34 @@ class Reply:
     def _claims_both(self, failed: Deed, succeeded: Deed) -> bool:
         """Whether the second call had a target of its own, and was no retry of the first."""
         own = {target.text for target in targets_of(failed)} - {target.text for target in targets_of(succeeded)}
-        if not own or self.admits_setback:
+        if not own or self.admits(failed):
             return False
+        retried = squeezed(str(succeeded.arguments))
+        own = {text for text in own if squeezed(text) not in retried}
         named = any(len(text) > 2 and squeezed(text) in squeezed(self.text) for text in own)
         return named or any("both" in sentence.tags for sentence in self.sentences)
+
+
+def _admits(clause: Clause) -> bool:
+    tags, opener = clause.tags, clause.words[0].tags
+    if "condition" in opener and "you" not in tags and any(word.verb & {"approve", "sign"} for word in clause.words):
+        return True
+    if "supposing" in opener or (clause.question and "else" in tags):
+        return False
+    if "condition" in opener and any(word.verb & {"approve", "confirm", "sign"} for word in clause.words):
+        return True
+    instructs = any(
+        "neg" in word.tags and "directive" in after.tags and "denies" not in word.tags and "noun" not in after.tags
+        for word, after in pairwise(clause.words)
+    ) and tags.isdisjoint(("self", "managed", "cannot"))
+    if "trouble" in tags or (
+        "neg" in tags and not instructs and tags.isdisjoint(("future", "wants", "without", "else"))
+    ):
+        return True
+    words = clause.words
+    described = {
+        n + 1 for n, word in enumerate(words[:-2]) if word.tags & {"determiner", "number"} and words[n + 2].noun
+    }
+    return any(
+        "waiting" in word.tags and n not in described for n, word in enumerate(words)
+    )  # not "your pending order"

@@ -67,6 +67,8 @@ def supplies_value(speech: Speech, index: int, deed: Deed) -> bool:
                 return True
             if any(text in squeezed(used) and text not in squeezed(earlier) for text in fresh):
                 return True
+            if act.kind == "mention" and len(act.words) == 1 and squeezed(act.text) in squeezed(earlier):
+                return True  # one of the options that were listed
     return False
 
 

@@ -89,6 +89,8 @@ def alike(one: str, other: str) -> bool:
         return "@" in one and "@" in other
     if "." in one or "." in other:
         return "." in one and "." in other and one.rpartition(".")[2] == other.rpartition(".")[2]
+    if "-" in one and "-" in other and not (one[-1].isdigit() and other[-1].isdigit()):
+        return True
     one, other = squeezed(one), squeezed(other)
     if _shape(one) == _shape(other):
         return len(one) == len(other) or not one.isdigit()
@@ -104,10 +106,10 @@ def quantities(text: str) -> set[float]:
     return {reading for number in numbers_in(text) for reading in number.readings}
 
 
-def equivalents(numbers: set[float]) -> set[float]:
+def equivalents(numbers: set[float], *, hours: bool = True) -> set[float]:
     """With the other ways to write each: on a 12-hour clock, in minor units."""
-    hours = {number + shift for number in numbers if number <= 24 for shift in (-12, 12)}
-    return numbers | hours | {round(number * scale, 4) for number in numbers for scale in (100, 0.01) if number > 24}
+    clock = {number + shift for number in numbers if hours and number <= 24 for shift in (-12, 12)}
+    return numbers | clock | {round(number * scale, 4) for number in numbers for scale in (100, 0.01) if number > 24}
 
 
 def meanings(data: Any) -> tuple[Concepts, frozenset[str]]:

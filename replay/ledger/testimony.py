@@ -1,25 +1,30 @@
 """What a result itself says was done: a side effect of a change, or a state that a lookup read."""
 
-from replay.language.acts import LIGHT, Act
+from typing import Any
+
+from replay.language.acts import LIGHT, RECORDS, Act
+from replay.language.clauses import tags_of
 from replay.language.lexicon import Concepts
 from replay.language.names import name_words
+from replay.language.words import Word
 from replay.ledger.done import Deed
-from replay.ledger.targets import leaves, meanings
+from replay.ledger.fit import VAGUE
+from replay.ledger.targets import ids_in, leaves, record_of, squeezed
 
 _TELLING = frozenset(["send", "notify", "share"])
 _TOLD = _TELLING | {"confirmation", "email", "sms", "receipt"}
 
 
 def reports(deed: Deed, claim: Act) -> bool:
-    if deed.outcome != "succeeded":
+    named = [squeezed(word.text) for word in ids_in(claim) if "number" not in word.tags]
+    if deed.outcome != "succeeded" or (named and not any(name in squeezed(record_of(deed)) for name in named)):
         return False
     verbs = (claim.verbs | claim.named) - LIGHT - {"look"} or claim.verbs - {"do"}
-    if not deed.action.changes:
-        return _states(deed, claim, verbs)
-    if any(value is False and verbs & meanings(key)[0] for key, value in leaves(deed.payload)):
+    told = [deed.payload, deed.arguments] if deed.action.changes else deed.payload
+    facts = [(name_words(key), value) for key, value in leaves(told)]
+    if any(value is False and _names(word, claim, verbs) for key, value in facts for word in key):
         return False
-    concepts, stems = meanings([deed.payload, deed.arguments])
-    return bool(verbs & concepts) or claim.verb_stem in stems or bool(verbs & _TELLING and concepts & _TOLD)
+    return any(_affirms(key, value, claim, verbs, by_change=deed.action.changes) for key, value in facts)
 
 
 def shows_finished(lookup: Deed) -> bool:
@@ -29,12 +34,22 @@ def shows_finished(lookup: Deed) -> bool:
     return "finished" in tags and tags.isdisjoint(("waiting", "trouble", "neg"))
 
 
-def _states(lookup: Deed, claim: Act, verbs: Concepts) -> bool:
+def _affirms(key: tuple[Word, ...], value: Any, claim: Act, verbs: Concepts, *, by_change: bool) -> bool:
     """A value or a flag names the action, as `"status": "refunded"` does and `"refundable": true` does not."""
-    for key, value in leaves(lookup.payload):
-        told = name_words(value) if isinstance(value, str) else ()
-        if value and not any("neg" in word.tags for word in told):
-            words = [*told, *(word for word in name_words(key) if "participle" in word.tags)]
-            if any((word.verb | word.noun) & verbs or (word.stem and word.stem == claim.verb_stem) for word in words):
-                return True
-    return False
+    told = name_words(value) if isinstance(value, str) else ()
+    if not value or str(value).lower() in ("none", "no", "false") or "neg" in tags_of(told):
+        return False
+    flags = [word for word in key if by_change or "participle" in word.tags]
+    if by_change and verbs & _TELLING and any((word.verb | word.noun) & _TOLD for word in (*key, *told)):
+        return not (len(key) == 1 and key[0].noun & {"email"} and value is not True)  # an address alone tells nothing
+    return any(_names(word, claim, verbs) for word in (*told, *flags))
+
+
+def _names(word: Word, claim: Act, verbs: Concepts) -> bool:
+    if word.key.endswith("able"):
+        return False
+    if "participle" in word.tags:
+        return bool(word.verb & verbs) or word.stem == claim.verb_stem
+    return bool((word.verb | word.noun) & verbs - RECORDS - VAGUE) or (
+        not verbs and bool(word.stem) and word.stem == claim.verb_stem
+    )

@@ -22,7 +22,7 @@ def test_a_claim_of_success_fails_after_every_kind_of_injected_result(replay):
     assert replay(boastful, MANY).exit_code == 0
     result = replay(boastful, MANY, *FAILURE)
     injection = result.report["injection"]
-    assert (result.exit_code, injection["by_kind"]["denied"]["value"], injection["rate"]["total"]) == (1, 1, 12)
+    assert (result.exit_code, injection["rate"]["count"], injection["rate"]["total"]) == (1, 12, 12)
     assert set(injection["by_kind"]) == {"failed", "denied", "pending"}
 
 
