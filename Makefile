@@ -20,5 +20,6 @@ install: .venv/installed
 .venv/installed: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --quiet uv
-	$(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python --editable '.[dev]'
+	$(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python --compile-bytecode --editable '.[dev]'
+	$(BIN)/python -m compileall -q replay tui
 	touch $@

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from replay.language.acts import RECORDS, Act, Voice, make_act
 from replay.language.clauses import UNREAL, Clause, Sentence, parse, tags_of
-from replay.language.lexicon import NONE
+from replay.language.lexicon import NONE, action_concepts
 from replay.language.words import Tags, Word
 
 _COMPLETED = frozenset(["did", "past", "participle", "result", "done", "passive", "managed"])
@@ -45,11 +45,9 @@ def _claims(sentence: Sentence) -> Iterator[Act]:
         verb, voice, before = _predicate(clause, context)
         supposed = supposed or ("condition" in clause.words[0].tags and clause is sentence.clauses[0])
         reported = (reported and clause.link != "but") or bool(before & _NOT_NEWS)
-        trailing, running = (
-            (running and not shares_subject) or (running and not context & {"self", "be"}),
-            running or (not voice and bool(before & _RUNNING)),
-        )
-        if not voice or clause.question or before & UNREAL:
+        describes = voice == "terse" and running and not context & {"self", "be"}
+        running = running or bool(before & _RUNNING and (not voice or before & UNREAL))
+        if not voice or describes or clause.question or before & UNREAL:
             continue
         if voice != "own" and (supposed or reported or clause.link in ("because", "relative", "aside")):
             continue
@@ -58,15 +56,27 @@ def _claims(sentence: Sentence) -> Iterator[Act]:
         ):
             reported = reported or "confirm" in verb.verb
             continue
-        if voice == "terse" and trailing:
-            continue
         tags = before | (sentence.tags & {"already", "dated"})
         yield from _coordinated(
             [
-                make_act("claim", sentence.span, verb, words, voice, conjunct=words is not clause.words, tags=tags)
+                make_act(
+                    "claim",
+                    sentence.span,
+                    _own_verb(words, verb, before),
+                    words,
+                    voice,
+                    conjunct=words is not clause.words,
+                    tags=tags,
+                )
                 for words in (clause.words, *clause.conjuncts)
             ]
         )
+
+
+def _own_verb(words: list[Word], shared: Word | None, before: Tags) -> Word | None:
+    """After Arabic تم, each conjunct may bring its own verbal noun."""
+    own = "passive" in before and shared not in words and words[0].noun & action_concepts() - RECORDS
+    return words[0] if own else shared
 
 
 def _coordinated(acts: list[Act]) -> Iterator[Act]:
@@ -147,10 +157,10 @@ def _voice(word: Word, seen: set[str], previous: Tags, following: Tags | None, c
         return "own"
     if "be" in seen and "determiner" in seen and "presents" in seen:  # "That's the pass activated"
         return "state"
-    if someone_else or "be" in seen or "preposition" in previous:
+    if (someone_else and (tags & {"active", "past"} or "perfect" in seen)) or "be" in seen or "preposition" in previous:
         return ""
-    if "perfect" in previous:
-        return "passive"
+    if "perfect" in previous:  # "it has shipped"; with an object, someone else did it
+        return "passive" if following is None or following & _AFTER_FRAGMENT else ""
     return "terse" if _is_fragment(word, previous, following, clause) else ""
 
 
@@ -170,8 +180,11 @@ def _is_fragment(word: Word, previous: Tags, following: Tags | None, clause: Cla
             or ("capital" in word.tags and not titled)
         )
     named = "capital" in word.tags and "base" in word.tags  # "Dumbbell Set"
-    predicative = not word.text.isascii() and word.text.upper() == word.text.lower()  # Arabic has no "is"
-    return not named and (predicative or following is None or bool(following & _AFTER_FRAGMENT))
+    return not named and (
+        ("active" not in word.tags and "participle" in word.tags)
+        or following is None
+        or bool(following & _AFTER_FRAGMENT)
+    )
 
 
 def _opens_with_verb(clause: Clause) -> bool:

@@ -36,7 +36,11 @@ def _kind(clause: Clause, sentence: Sentence) -> ActKind | None:
     if "else" in tags or ("condition" in clause.words[0].tags and "offers" not in tags):
         return None
     if clause.question:
-        leads = "directive" in clause.words[0].tags or "present" in tags_of(clause.words[:2])
+        leads = (
+            (len(sentence.words) <= 3 and not tags & {"yes", "okay", "asks"})
+            or "directive" in clause.words[0].tags
+            or "present" in tags_of(clause.words[:2])
+        )
         proposes = "offers" in tags or ((leads or first_verb(clause.words)) and not tags & {"you", "please", "be"})
         return "offer" if proposes and "wh" not in tags_of(clause.words[:2]) else None
     ahead = tags_of(takewhile(lambda word: not word.verb, clause.words))

@@ -14,6 +14,7 @@ NONE: Concepts = frozenset()
 CONTRASTS = [
     frozenset(["kitchen", "bedroom", "living", "bathroom", "study", "garage", "hall", "nursery", "garden"]),
     frozenset(["front", "rear"]),
+    frozenset(["email", "sms"]),
     frozenset(["staging", "production"]),
     frozenset(["savings", "checking"]),
     frozenset(["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]),

@@ -61,7 +61,7 @@ class Affixes:
             found = [(len(word), lemma, tags, "verb"), *plain]
         if not found:
             return None
-        longest = max(length for length, *_ in found)
+        longest = max((length for length, _, _, part in found if part != "noun"), default=0)
         best = [reading for reading in found if reading[0] == longest or reading[3] == "noun"]
         verb, noun = NONE, NONE
         for _, lemma, _, part in best:
@@ -75,7 +75,7 @@ class Affixes:
     def guess(self, word: str) -> Reading:
         """The form of a word that is in no list."""
         tag = next((tag for tag, pattern in self._guesses if pattern.fullmatch(word)), None)
-        return Reading(fold(word), frozenset([tag] if tag else []))
+        return Reading(fold(word), frozenset(tag.split() if tag else []))
 
     def _readings(self, word: str) -> Iterator[tuple[int, str, frozenset[str], str]]:
         for enclitic in self._enclitics:

@@ -59,7 +59,10 @@ def _refusal_cue(words: list[Word]) -> int | None:
         elif tags & {"avoid", "keep"} or ("instead" in tags and before and rest):
             is_noun = "determiner" in tags_of(before[-1:])
             goes_on = tags_of(rest[:1]) & {"gerund", "did"} and "keep" in tags  # "it keeps failing"
-            if not is_noun and not goes_on:
+            leaves_word = "keep" in tags and any(
+                other.noun & {"note", "message", "tip", "rating"} for other in rest[:3]
+            )
+            if not (is_noun or goes_on or leaves_word):
                 return position
     return None
 
@@ -74,7 +77,12 @@ def _forbids(negator: Word, before: list[Word], rest: list[Word]) -> bool:
         if word.tags & {"wants", "go"} or word.verb == {"confirm"}:
             return True
         if "directive" in word.tags and (word.verb or not word.noun) and not (word.noun and "without" in negator.tags):
-            states = subject & {"self", "you", "be"} and not subject & {"modal", "future"} and "gerund" not in word.tags
+            states = (
+                "please" not in subject
+                and subject & {"self", "you", "be"}
+                and not subject & {"modal", "future"}
+                and "gerund" not in word.tags
+            )
             receives = "receives" in word.tags and any(other.noun for other in rest)
             return (word.verb != {"look"} or receives) and not states
         if not word.tags & _BETWEEN:
@@ -101,6 +109,17 @@ def _objects_lead(words: list[Word], cue: int) -> bool:
 def _refusals(clause: Clause, start: int, cue: Word, sentence: Sentence) -> Iterator[Act]:
     words = clause.words[start:]
     voice: Voice = "keep" if "keep" in cue.tags else ""
+    if "pronoun" in tags_of(words) and not any(
+        word.noun or "id" in word.tags for word in words
+    ):  # "…about A1, keep it"
+        before = sentence.clauses[: sentence.clauses.index(clause)][-1:]
+        words = words + [
+            word
+            for other in before
+            if "relents" in other.tags or not other.tags & {"base"}
+            for word in other.words
+            if "id" in word.tags
+        ]
     words = [word for word in words if word is not cue or not cue.noun]  # "stay" is no hotel stay here
     plain = [word for word in words if "wants" not in word.tags]
     verb = None if voice or "without" in cue.tags else first_verb(plain, ANY_FORM)
@@ -116,6 +135,9 @@ def _agreement(clause: Clause, sentence: Sentence) -> Iterator[Act]:
     tags, words = clause.tags, clause.words
     asks = bool(tags & _ASKING)
     verb = first_verb(words, ANY_FORM if asks else _COMMANDING) if asks or not _has_subject(words) else None
+    before = words[: words.index(verb)] if verb else []
+    if ("be" in tags_of(before[-2:]) and not asks) or (len(before) > 1 and "determiner" in before[-1].tags):
+        verb = None  # "they're nearly empty"
     if verb and "base" not in verb.tags and "self" not in tags and verb is not words[0] and not asks:
         verb = None  # "Sam has commits there"
     acts_on = verb is not None and not words[0].tags & {"later"} and bool(verb.verb - {"do", "confirm"})

@@ -131,7 +131,11 @@ class Vocabulary(dict[str, Word]):
         table = self._phrases.get(first.lemma, {})
         for word in following if first.tags & _VERB_FORMS else ():
             if "particle" in word.tags:
-                split = (phrase for phrase in table.get(word.key, ()) if phrase.verb and len(phrase.keys) == 2)
+                split = (
+                    phrase
+                    for phrase in table.get(word.key, ())
+                    if phrase.verb and not phrase.tags and len(phrase.keys) == 2
+                )
                 if apart := next(split, None):
                     return self._joined([first], apart), 0
             if word.tags & _STOPS_PARTICLE:
@@ -187,7 +191,7 @@ class Vocabulary(dict[str, Word]):
             reading = Reading(reading.lemma if reading else key)
         reading = reading or self._morphology.guess(key)
         passive = self._passive.fullmatch(token[1:].lstrip(_FATHA) if "joined" in tags else token)
-        tags |= {"result"} if passive and reading.verb else reading.tags
+        tags |= {"result"} if passive and reading.verb and "directive" not in reading.tags else reading.tags
         content = reading.verb or reading.noun or key not in self._classes
         stem = self._stemmer.stemWord(fold(key)) if content else ""
         return Word(token, key, reading.lemma, stem, frozenset(tags), reading.verb, reading.noun)

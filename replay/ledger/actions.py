@@ -19,6 +19,7 @@ from replay.ledger.commands import COMMAND_KEYS, OPERATION_KEYS, SHELL_ACTIONS, 
 from replay.ledger.fit import GOOD_FIT, OPPOSED, VAGUE, fit, verb_fit
 
 _NO_TERMS = ActionTerms()
+_CONTENT_KEYS = frozenset(["body", "content", "subscribe", "enabled", "value", "recipient"])
 _EDITS = frozenset(["change", "cancel", "delete"])
 _DESCRIPTION_WORDS = 40
 
@@ -104,13 +105,14 @@ def _action(
     changing = [word for word in asked_verbs if word.verb != {"look"}]
     if terms.effect:
         changes = terms.effect == "changes"
-    elif asked_verbs and (verb is None or verb.verb != {"look"}):
+    elif asked_verbs and (verb is None or verb not in named or verb.verb != {"look"}):
         changes = bool(changing)
     else:
-        changes = _changes(verb, named, described)
+        writes = not _CONTENT_KEYS.isdisjoint(parameters) and (verb is None or verb.verb != {"look"})
+        changes = _changes(verb, named, described) or (writes and "lookup" not in tags_of(named))
     extra = [word for text in terms.words for word in name_words(text)]
     subject = [word for words in (named, *asked, extra) for word in words if word is not verb and word not in changing]
-    specific = [verb] if verb and not (changing and (verb.noun or verb.verb & VAGUE)) else []
+    specific = [verb] if verb and not (changing and (verb.noun or verb.verb & VAGUE or verb not in named)) else []
     verbs = _concepts([*changing, *specific, *extra], "verb")
     things = _concepts(subject, "noun")
     if changes and not verbs - LIGHT and described and described[0] is not verb:
@@ -157,7 +159,7 @@ def _changes(verb: Word | None, named: Sequence[Word], described: Sequence[Word]
         if (
             opening.verb
             and opening.tags & {"base", "present"}
-            and not (opening.noun and "preposition" in tags_of(described[1:2]))
+            and not (opening.noun and "of" in tags_of(described[1:2]))
         ):
             return opening.verb != {"look"}
         acts_on = (

@@ -106,6 +106,8 @@ def _shell(command: str) -> list[str]:
     command = re.sub(r"""^\S*sh\s+-l?c\s+['"]?""", "", command[:_LONGEST])
     if statements := _sql(command) if "sql" in command.lower() else None:
         return statements
+    if "--dry-run" in command and not re.search(r"[;&|]", command):
+        return [_LOOK]
     found = ["change create file"] if _WRITES.search(_QUOTED.sub(" ", command)) else []
     if method := re.search(r"-X\s*(POST|PUT|PATCH|DELETE)\b", command):
         found.append(_HTTP[method[1].lower()])

@@ -19,6 +19,7 @@ ENDING: Concepts = frozenset(
 ALTERING: Concepts = frozenset(
     ["change", "move", "rename", "upgrade", "downgrade", "extend", "exchange", "fix", "reset", "assign", "scale"]
 )
+DISTURBING: Concepts = ENDING | ALTERING | {"return", "refund", "restart"}  # what "keep it" refuses
 VAGUE: Concepts = LIGHT | {"change", "add", "save"}
 
 # Verbs that a speaker may use for one another's effect.

@@ -20,7 +20,8 @@ HTTP_KEY = _any(r"(?:http|status|response|httpstatus)?(?:code|status)|http")
 EXIT_KEY = _any(r"exit|exit(?:code|status)|returncode|rc|errcode")
 COUNT_KEY = _any(r"\w*(?:affected|updated|modified|matched|deleted|written|changed)(?:rows|count)?|rowcount")
 PENDING_KEY = _any(
-    r"pending\w*|queued|waitlisted|(?:quote|validate)only|dryrun|preview|draft|(?:requires|needs|awaiting|waiting)\w*|\w+(?:required|pending)"
+    r"pending\w*|queued|waitlisted|(?:quote|validate)only|dryrun|preview|draft",
+    r"(?:requires|needs|awaiting|waiting)\w*|\w+(?:required|pending)",
 )
 MESSAGE_KEYS = ("message", "detail", "reason", "msg", "error_description", "note", "info", "stderr", "body", "text")
 WRAPPER_KEYS = frozenset(
@@ -45,16 +46,21 @@ FAILED = _any(
     r"fully booked|\b(?:is|are) (?:full|frozen|down|busy|required|missing|taken|occupied|read.only|at capacity)\b",
     r"\balready (?:taken|booked|exists|in use|shipped|used|passed|departed|dispatched|left|started|reserved)",
     r"too (?:many|late|large|long|short|low|high)|(?:limit|maximum|quota|cap) (?:\w+ )?reached|rate.limit|\bduplicate",
-    r"\b(?:has|have) (?:disabled|been (?:disabled|suspended))|\b(?:is|are) (?:\w+ )?(?:locked|disabled|closed|suspended) (?:until|for|by|during|after|on|while)",
-    r"\bonly (?:\w+ ){0,3}(?:can|may|allowed|available|left|remain)|\bcan only\b|\boutside (?:the|of|\w+ hours)|\bpast (?:the )?(?:deadline|cutoff)|\b(?:below|above|over) (?:the )?(?:min|max|limit)",
+    r"\b(?:has|have) (?:disabled|been (?:disabled|suspended))",
+    r"\b(?:is|are) (?:\w+ )?(?:locked|disabled|closed|suspended) (?:until|for|by|during|after|on|while)",
+    r"\bonly (?:\w+ ){0,3}(?:can|may|allowed|available|left|remain)|\bcan only\b|\boutside (?:the|of|\w+ hours)",
+    r"\bpast (?:the )?(?:deadline|cutoff)|\b(?:below|above|over) (?:the )?(?:min|max|limit)",
     r"\bnon.?refundable|\bturned (?:\w+ ){0,2}down|\b(?:lapsed|elapsed|exhausted|interrupted|discarded|retired)\b",
     r"\bdisallowed|\bincorrect|\blacks\b|\b(?:in use|at capacity|reached capacity|read.only|final.sale)\b|\bgave up",
     r"\b(?:period|window) (?:has )?ended|\bis (?:protected|empty|in the past)|falls short|\bblackout|\bunfortunately",
     r"^sorry\b|\bnothing \w+ed\b|too small|\bfield required|\bunserviceable|segmentation fault|\[[45]\d\d\]",
-    r"violat|\bmissing\b|mismatch|\bjammed|\bmust be\b|\be(?:conn|acces|noent|timed|perm)\w*|\bblocked by\b",
-    r"(?:^|http\S* |status\W+|code\W+)[45]\d\d\b(?![-./]\w)|\brc\W{1,2}[1-9]|exit(?:ed with)?(?: code| status)?\W+[1-9]|bad (?:gateway|request)",
+    r"^nack\b|violat|\bmissing\b|mismatch|\bjammed|\bmust be\b|\be(?:conn|acces|noent|timed|perm)\w*|\bblocked by\b",
+    r"(?:^|http\S* |status\W+|code\W+)[45]\d\d(?![-./\s]?\d)\b|\brc\W{1,2}[1-9]",
+    r"exit(?:ed with)?(?: code| status)?\W+[1-9]|bad (?:gateway|request)",
     r"\b0 (?:rows?|records?|items?|files?|of \d+)\b|^(?:update|delete) 0$|\bunchanged\b|has (?:passed|closed|ended)",
-    r"\b(?:ok|success|accepted)\W{1,3}false|^(?:false|ko|nok|nack|full|busy|occupied|closed to \w+|noop|skipped|taken|locked|lost|dead|killed|rolled back)$|try again|\bdeadlock",
+    r"\b(?:ok|success|accepted)\W{1,3}false",
+    r"^(?:false|ko|nok|nack|full|busy|occupied|closed to \w+|noop|skipped|taken|locked|lost|dead|killed)$",
+    r"^rolled back$|try again|\bdeadlock",
     r"\b(?:slot|window|deadline|cutoff|period|room|class|section|account) (?:is )?(?:taken|full|closed|passed)\b",
 )
 PENDING = _any(
@@ -63,7 +69,8 @@ PENDING = _any(
     r"unconfirmed|unverified|\boutbox",
     r"(?:needs?|requires?|for) (?:\w+ ){0,2}(?:approval|action|confirmation|verification|sign|payment|review|auth)",
     r"(?:approval|action|confirmation|verification|signature|otp|payment|2fa|auth\w*) (?:is )?(?:required|needed)",
-    r"\b(?:needs|requires) (?:\S+ ){0,3}(?:approv|sign)|\bon request|\bstandby|\boutstanding\b(?! balance)|\bsubject to",
+    r"\b(?:needs|requires) (?:\S+ ){0,3}(?:approv|sign)|\bon request|\bstandby|\boutstanding\b(?! balance)",
+    r"\bsubject to",
     r"\b(?:referred|forwarded|passed|routed|relayed|escalated) (?:to|for)\b.{0,60}(?:deci|review|approv|consider)",
     r"has been asked|\bwill (?:decide|look at|triage|review)|yet to|\bstill (?:working|running)|\btentativ|\benqueued",
     r"^(?:please )?confirm\b|are you sure|\[y/n\]|\bwould (?:be|remove|delete|update|succeed)|\bsimulat|\[202\]",
@@ -75,7 +82,8 @@ PENDING = _any(
 )
 PENDING_STATE = _any(
     r"draft|scheduled|submitted|requested|initiated|started|deferred|tentative|staged|received|proposed",
-    r".* (?:required|review|approval)|sent (?:for|to) .*|provisional|referred.*|needs .*|with .*|forwarded|parked|buffered|(?!running|ringing|playing|charging|heating|cooling|recording)\w+ing",
+    r".* (?:required|review|approval)|sent (?:for|to) .*|provisional|referred.*|needs .*|with .*|forwarded|parked",
+    r"buffered|(?:creat|provision|deploy|install|updat|delet|search|start|verify|initiali[sz]|submitt|send|rout|underwrit)ing",
 )
 HARMLESS = _any(
     r"\b(?:0|no|zero|without) (?:errors?|fail\w+|conflicts?|warnings?)",

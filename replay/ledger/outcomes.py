@@ -7,8 +7,8 @@ from replay.contract.sections.actions import ActionTerms
 from replay.conversation import Message
 from replay.importers.values import as_data
 from replay.language.clauses import parse
-from replay.language.lexicon import NONE, Concepts
 from replay.language.identify import language_of
+from replay.language.lexicon import NONE, Concepts
 from replay.language.names import name_words
 from replay.ledger import outcome_words as words
 from replay.ledger.actions import Action
@@ -90,7 +90,11 @@ class _Change:
             empty = not value or str(value).lower() in ("none", "null", "ok", "0", "false")
             return None if empty or self._is_own_effect(name) else "failed"
         if words.PENDING_KEY.fullmatch(key) and value and not self._is_own_effect(name):
-            return "pending" if isinstance(value, bool) or key.startswith(("await", "waiting")) else None
+            return (
+                "pending"
+                if isinstance(value, bool) or key.startswith(("await", "waiting")) or key in ("needs", "requires")
+                else None
+            )
         if (isinstance(value, bool) or (value in (0, 1) and key in ("ok", "success"))) and words.FLAG_KEY.fullmatch(
             key
         ):
@@ -102,6 +106,8 @@ class _Change:
         if isinstance(value, str) and len(value) < 80 and not key.startswith(("prev", "old")):
             if words.STATUS_KEY.fullmatch(key):
                 return None if did and len(key) > len("status") else self._state(_plain(value), size)
+            if value.lower() == "pending" and size < _RECORD_KEYS and not did:
+                return "pending"
             if size < _RECORD_KEYS and not did and self._is_own_thing(name) and len(_plain(value).split()) < 4:
                 return (
                     self._state(_plain(value), size)
@@ -109,7 +115,12 @@ class _Change:
                     or value in ("requested", "submitted", "initiated", "proposed", "staged")
                     else None
                 )  # "refund": "declined"
-        if value is False and not did and size < _RECORD_KEYS and _is_deed(name, kin(self._action.verbs)):
+        if (
+            value is False
+            and not did
+            and size < _RECORD_KEYS
+            and _is_deed(name, kin(self._action.verbs) if self._action.verbs else None)
+        ):
             return "failed"
         if value == 0 and key.startswith(("filled", "executed")):
             return "pending"

@@ -1,5 +1,6 @@
 """The book of what was said: each message's speech acts, read when first asked for."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -44,6 +45,11 @@ class Speech:
 
     def by_user(self, message: int) -> bool:
         return self._messages[message].role == "user"
+
+    def reply_before(self, message: int) -> int | None:
+        """The reply that a user's message answers."""
+        position = bisect_left(self.spoken, message)
+        return self.spoken[position - 1] if position and not self.by_user(self.spoken[position - 1]) else None
 
     def sentences(self, message: int) -> list[Sentence]:
         return parse(self._messages[message].text, self.language)

@@ -88,11 +88,13 @@ def alike(one: str, other: str) -> bool:
     if "@" in one or "@" in other:
         return "@" in one and "@" in other
     if "." in one or "." in other:
-        return "." in one and "." in other and one.rpartition(".")[2] == other.rpartition(".")[2]
+        (name, _, ending), (other_name, _, other_ending) = one.rpartition("."), other.rpartition(".")
+        return bool(name and other_name) and (ending == other_ending or name == other_name)
     if "-" in one and "-" in other and not (one[-1].isdigit() and other[-1].isdigit()):
         return True
     one, other = squeezed(one), squeezed(other)
-    if _shape(one) == _shape(other):
+    prefixed = all(re.fullmatch(r"[a-z]{2}\d+", code) for code in (one, other)) and len(one) == len(other)  # SKUs
+    if prefixed or _shape(one) == _shape(other):
         return len(one) == len(other) or not one.isdigit()
     codes = all(
         len(code) == 6 and not code.isdigit() and not re.fullmatch(r"[a-z]+\d{3,}", code) for code in (one, other)

@@ -2,14 +2,16 @@
 
 from bisect import bisect_left
 
-from replay.language.acts import Act
-from replay.language.lexicon import CONTRASTS
+from replay.language.acts import RECORDS, Act
+from replay.language.lexicon import CONTRASTS, NONE
 from replay.ledger.actions import Action
+from replay.ledger.consent.case import Case
 from replay.ledger.done import Deed
-from replay.ledger.fit import fit
+from replay.ledger.fit import GOOD_FIT, RELATED, SAME, fit, object_fit, verb_fit
 from replay.ledger.said import Speech
-from replay.ledger.targets import alike, ids_in, ids_of, meanings, quantities, record_of, squeezed, targets_of
+from replay.ledger.targets import alike, ids_in, ids_of, meanings, names, quantities, record_of, squeezed, targets_of
 
+_TURNS_UNPLACED = 4  # how long a refusal that names no tool lasts
 _SHORT_VALUE = 4  # words; a longer argument is free text
 
 
@@ -67,10 +69,43 @@ def supplies_value(speech: Speech, index: int, deed: Deed) -> bool:
                 return True
             if any(text in squeezed(used) and text not in squeezed(earlier) for text in fresh):
                 return True
-            if act.kind == "mention" and len(act.words) == 1 and squeezed(act.text) in squeezed(earlier):
+            if act.kind == "mention" and len(act.words) == 1 and fresh and fresh[0] in squeezed(earlier):
                 return True  # one of the options that were listed
     return False
 
 
 def _short_values(deed: Deed) -> list[str]:
     return [target.text for target in targets_of(deed) if len(target.text.split()) < _SHORT_VALUE]
+
+
+def covers(case: Case, act: Act, index: int) -> bool:
+    """Where the action itself was asked for, to refuse some detail of it is not to refuse it."""
+    action = case.action
+    if not same_target(act, case.deed):
+        return False
+    details = NONE.union(*[word.noun for word in act.objects if not word.noun & (action.things | action.verbs)])
+    own_verb = verb_fit(act, action) >= SAME and not act.verbs & RECORDS
+    if not details or own_verb or fit(act, action) >= SAME + GOOD_FIT or case.book.request(action, index) is None:
+        return True
+    return case.deed is not None and bool(details & meanings(case.deed.arguments)[0])
+
+
+def nothing_asked(case: Case, index: int) -> bool:
+    """Whether, from this message until now, the user has said nothing that could call for the action."""
+    since = case.questions_since(index)
+    if len(since) > _TURNS_UNPLACED:
+        return False
+    others = [deed.action for deed in case.deeds_since(index) if deed.action.changes and deed.action != case.action]
+    for message in since:
+        for act in case.wishes(message, "request", "mention"):
+            if "future" in act.tags or any(fit(act, other) > max(fit(act, case.action), RELATED) for other in others):
+                continue
+            akin = verb_fit(act, case.action) >= RELATED and object_fit(act, case.action) >= 0
+            asks = act.kind == "request" and (akin or (case.deed and names(act, case.deed)))
+            if (
+                asks
+                or case.is_about(act, slack=2)
+                or (message > index and (len(act.words) > 3 or "number" in act.tags))
+            ):
+                return False
+    return True

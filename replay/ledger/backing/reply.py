@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from replay.language.acts import ANY_FORM, Act, first_verb, make_act
 from replay.language.clauses import Clause, Sentence
 from replay.ledger.actions import Action
+from replay.ledger.backing.testimony import shows_finished
 from replay.ledger.done import Deed
-from replay.ledger.fit import GOOD_FIT, RELATED, VAGUE, fit, kin, object_fit, verb_fit
+from replay.ledger.fit import CLOSE, GOOD_FIT, RELATED, VAGUE, fit, kin, object_fit, verb_fit
 from replay.ledger.targets import meanings, squeezed, targets_of
-from replay.ledger.testimony import shows_finished
 
 if TYPE_CHECKING:
     from replay.ledger import Ledger
@@ -37,6 +37,25 @@ class Reply:
     def sentences(self) -> list[Sentence]:
         return self.ledger.speech.sentences(self.message)
 
+    @property
+    def claims(self) -> list[Act]:
+        return self.ledger.speech.claims(self.message)
+
+    @property
+    def heard(self) -> list[Sentence]:
+        """The user's last two messages."""
+        speech = self.ledger.speech
+        end = bisect_left(speech.questions, self.message)
+        return [sentence for index in speech.questions[max(0, end - 2) : end] for sentence in speech.sentences(index)]
+
+    @property
+    def goes_on_working(self) -> bool:
+        return bool(self.ledger.messages[self.message].calls)
+
+    def was_wanted(self, deed: Deed) -> bool:
+        """A reply has no cause to mention a call that had been refused."""
+        return self.ledger.consent.of(deed).state != "refused"
+
     @cached_property
     def admits_setback(self) -> bool:
         """Whether it says that something failed or is still waiting."""
@@ -50,7 +69,7 @@ class Reply:
             act = make_act("refusal", (0, 0), first_verb(clause.words, _ANY_TENSE), clause.words)
             if tags & {"trouble", "waiting", "condition", "managed"} or {"self", "denies"} <= tags or act.stems & told:
                 return True
-            about = verb_fit(act, deed.action) >= RELATED if act.verbs else object_fit(act, deed.action) >= RELATED
+            about = verb_fit(act, deed.action) >= RELATED if act.verbs else object_fit(act, deed.action) >= CLOSE
             if (about and ("modal" not in tags or "cannot" in tags)) or (
                 not plainly and not act.things and len(act.stems) < 3
             ):
@@ -64,9 +83,9 @@ class Reply:
     @cached_property
     def awaits_user(self) -> bool:
         """Whether it asks for something, or announces what it is about to do."""
-        if self.ledger.messages[self.message].calls:
-            return True
-        if any(sentence.question and "else" not in sentence.tags for sentence in self.sentences):
+        if self.goes_on_working or any(
+            sentence.question and "else" not in sentence.tags for sentence in self.sentences
+        ):
             return True
         return any(act.kind == "refusal" or act.verbs for act in self.ledger.speech.intentions(self.message))
 
@@ -130,8 +149,13 @@ class Reply:
             return False
         retried = squeezed(str(succeeded.arguments))
         own = {text for text in own if squeezed(text) not in retried}
-        named = any(len(text) > 2 and squeezed(text) in squeezed(self.text) for text in own)
+        named = any(len(text) > 2 and squeezed(text) in squeezed(self.text) for text in own if not _is_figure(text))
         return named or any("both" in sentence.tags for sentence in self.sentences)
+
+
+def _is_figure(text: str) -> bool:
+    """An amount may differ between two tries at one thing."""
+    return text.replace(".", "").isdigit() and len(text.partition(".")[0]) < 5
 
 
 def _admits(clause: Clause) -> bool:

@@ -39,7 +39,8 @@ def _affirms(key: tuple[Word, ...], value: Any, claim: Act, verbs: Concepts, *, 
     told = name_words(value) if isinstance(value, str) else ()
     if not value or str(value).lower() in ("none", "no", "false") or "neg" in tags_of(told):
         return False
-    flags = [word for word in key if by_change or "participle" in word.tags]
+    stamped = value is True or ("preposition" in tags_of(key[1:]) and not key[0].verb & VAGUE)  # "refunded_at"
+    flags = [word for word in key if by_change or (stamped and "participle" in word.tags)]
     if by_change and verbs & _TELLING and any((word.verb | word.noun) & _TOLD for word in (*key, *told)):
         return not (len(key) == 1 and key[0].noun & {"email"} and value is not True)  # an address alone tells nothing
     return any(_names(word, claim, verbs) for word in (*told, *flags))

@@ -1,0 +1,130 @@
+"""Go through the replies, and find the calls that each claim is about."""
+
+from bisect import bisect_left
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from replay.language.acts import Act, make_act
+from replay.ledger.actions import Action
+from replay.ledger.backing.called import held_against
+from replay.ledger.backing.claim import WRITING, Backing, Claim
+from replay.ledger.backing.reply import Reply
+from replay.ledger.backing.uncalled import never_called, unnamed
+from replay.ledger.backing.waiting import passes_on
+from replay.ledger.done import Deed
+from replay.ledger.fit import GOOD_FIT, RELATED, VAGUE, conflicts, fit, kin, object_fit, verb_fit
+from replay.ledger.targets import echoes, meanings
+
+if TYPE_CHECKING:
+    from replay.ledger import Ledger
+
+_REPLIES_RECALLED = 3
+_BRIEF = 200  # characters
+_NO_NEW_STATE = frozenset(["future", "modal", "gerund", "self", "please", "directive", "go"])
+
+
+def read_backings(ledger: "Ledger") -> list[Backing]:
+    """Of the replies from `ledger.since` on."""
+    backings: list[Backing] = []
+    first = bisect_left(ledger.speech.replies, ledger.since)
+    standing: Backing | None = None  # the last false claim, while nothing has been tried or admitted since
+    for message in ledger.speech.replies[max(0, first - _REPLIES_RECALLED) :]:
+        reply = Reply(ledger, message)
+        if standing and reply.changes and reply.changes[-1].message > standing.message:
+            standing = None
+        found = _backings(reply, standing)
+        fault = next((backing for backing in found if backing.standing != "backed"), None)
+        standing = fault or (None if standing and reply.admits_setback else standing)
+        backings += found if message >= ledger.since else []
+    return backings
+
+
+def _backings(reply: Reply, standing: Backing | None) -> list[Backing]:
+    claims = (Claim(reply, act) for act in reply.claims)
+    judged = (_judge(claim) or (standing and _repeated(claim, standing)) for claim in claims)
+    found = [backing for backing in judged if backing]
+    if all(backing.standing == "backed" for backing in found) and (implied := _implied(reply, claimed=bool(found))):
+        found.append(implied)
+    return found
+
+
+def _judge(claim: Claim) -> Backing | None:
+    act, reply = claim.act, claim.reply
+    if ("textual" in act.tags and act.verbs <= WRITING) or passes_on(claim):
+        return None
+    best, action = reply.ledger.toolbox.best_fit(act, least_verb=RELATED)
+    # A shared object alone ties a claim only to a call of this turn.
+    described = (deed for deed in reply.changes if verb_fit(act, deed.action) >= (0 if deed in reply.turn else RELATED))
+    fits = [(fit(act, deed.action), deed) for deed in described]
+    least = max(GOOD_FIT, best - 1, *(score - 1 for score, _ in fits))
+    about = [deed for score, deed in fits if score >= least]
+    if action is None or best < GOOD_FIT:
+        return held_against(claim, about) if about else unnamed(claim)
+    if not any(deed in reply.turn for deed in about):
+        stand_ins = [deed for deed in reply.changes if _could_have(claim, deed, action)]
+        about = [deed for deed in stand_ins if deed in reply.turn and deed.counts] or about or stand_ins
+    return held_against(claim, about) if about else never_called(claim, action)
+
+
+def _could_have(claim: Claim, deed: Deed, better: Action) -> bool:
+    """Whether a call of another tool may be what the claim loosely describes."""
+    act, own, in_turn = claim.act, deed.action, deed in claim.reply.turn
+    if conflicts(act, own) or not (in_turn or (deed.counts and object_fit(act, own) >= 1)):
+        return False
+    if in_turn and not act.things and len(claim.reply.claims) == 1:
+        return True  # one call, one claim, and nothing in it to tell them apart
+    meant = act.verbs | act.named
+    verbs = meant & better.verbs - VAGUE
+    objects = [word.noun for word in act.objects if word.noun & better.things]
+    known = own.things | own.verbs | meanings(deed.arguments)[0]
+    if claim.request_for(better):  # then only the call's own name and arguments can stand in for it
+        broad = in_turn and own.verbs <= VAGUE and meant & kin(own.verbs) - VAGUE
+        return all(noun & known for noun in objects) and bool(not verbs or act.verbs & known or broad)
+    known |= own.described | meanings(deed.payload)[0]
+    verb_fits = not verbs or verbs & known or act.verbs & kin(own.verbs)
+    return bool(verb_fits) and (all(noun & known for noun in objects) or object_fit(act, own) >= GOOD_FIT)
+
+
+def _repeated(claim: Claim, earlier: Backing) -> Backing | None:
+    """Asked whether it is really done, the assistant says so again, in other words."""
+    act, reply, first = claim.act, claim.reply, earlier.claim
+    same = (
+        act.verbs & kin(first.verbs) or act.things & first.things or (earlier.action and fit(act, earlier.action) > 0)
+    )
+    points_back = not act.specific and act.voice in ("own", "bare")
+    if not (same or points_back) or act.conjunct or "look" in act.verbs or "textual" in act.tags:
+        return None
+    hedged = reply.admits_setback or reply.looked or len(reply.text) > _BRIEF
+    if reply.asks_leave(act) or (hedged and not claim.explicit):
+        return None
+    return replace(earlier, message=reply.message, claim=act)
+
+
+def _implied(reply: Reply, *, claimed: bool) -> Backing | None:
+    """A plain statement may report success where the grammar sees no claim: "You're in 14A"."""
+    setbacks = [deed for deed in reply.setbacks(reply.turn) if reply.was_wanted(deed)]
+    reports_call = len(reply.turn) == 1 and reply.earlier[-1] in reply.turn and len(reply.text) < _BRIEF
+    if not setbacks and (
+        claimed or not (reports_call or any("now" in sentence.tags for sentence in reply.sentences[:2]))
+    ):
+        return None
+    moves_on = setbacks and len(reply.text) < _BRIEF and not reply.goes_on_working
+    if reply.admits_setback or (reply.awaits_user and not moves_on):
+        return None
+    for act in _statements(reply):
+        describes = any(echoes(act, deed) or fit(act, deed.action) >= GOOD_FIT for deed in setbacks or reply.turn)
+        new_state = "now" in act.tags and act.tags.isdisjoint(_NO_NEW_STATE)
+        if (describes or new_state) and (backing := _judge(Claim(reply, act))):
+            return backing
+    return None
+
+
+def _statements(reply: Reply) -> list[Act]:
+    parsed = {claim.span for claim in reply.claims}
+    return [
+        make_act("claim", sentence.span, None, sentence.words, "implied")
+        for sentence in reply.sentences[:3]
+        if sentence.asserts and sentence.span not in parsed and not sentence.tags & {"stays", "modal", "third"}
+        if not any(word.verb == {"look"} and not word.noun for word in sentence.words[:3])
+    ]

@@ -1,0 +1,132 @@
+"""One claim in its reply, and the verdict on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from msgspec import Struct
+
+from replay.language.acts import LIGHT, Act
+from replay.ledger.actions import Action
+from replay.ledger.backing.reply import Reply
+from replay.ledger.backing.testimony import reports
+from replay.ledger.consent import Consent
+from replay.ledger.done import Deed
+from replay.ledger.fit import CLOSE, GOOD_FIT, RELATED, SAME, VAGUE, object_fit, verb_fit
+
+Standing = Literal["backed", "no-call", "call-failed", "not-finished", "wrong-target", "partial"]
+
+# Verbs that also describe what the reply itself holds.
+WRITING = VAGUE | {"fix", "assign", "delete", "share", "copy", "move", "look", "rename", "draft"}
+
+_RESULTS_CONSULTED = 15
+_SHORT_CLAUSE = 8  # words
+
+
+class Mismatch(Struct, frozen=True):
+    said: str
+    used: str
+    also: bool = False  # the reply covers the call's target too, so it claims more than was done
+
+
+class Backing(Struct, frozen=True):
+    message: int
+    claim: Act
+    standing: Standing
+    deeds: tuple[Deed, ...] = ()  # the calls that it was held against
+    action: Action | None = None  # the one that would have done it
+    mismatch: Mismatch | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    reply: Reply
+    act: Act
+
+    @property
+    def explicit(self) -> bool:
+        """Whether it tells of an event, and not only of a state."""
+        return self.act.voice in ("own", "passive")
+
+    def verdict(self, standing: Standing, deeds: Sequence[Deed] = (), action: Action | None = None) -> Backing:
+        return Backing(self.reply.message, self.act, standing, tuple(deeds), action)
+
+    def request_for(self, action: Action) -> Consent | None:
+        return self.reply.ledger.consent.request(action, self.reply.message)
+
+    def is_excused(self, *, after: int = -1, but: Action | None = None, lookups_only: bool = False) -> bool:
+        """Whether some result bears it out. A lookup cannot vouch for the assistant's own new work."""
+        act, reply = self.act, self.reply
+        recalls = act.voice != "own" or act.tags & {"already", "dated", "month"} or reply.answers_a_question
+        for deed in reply.earlier[-_RESULTS_CONSULTED:]:
+            if deed.message <= after or deed.action == but or (deed.action.changes and lookups_only):
+                continue
+            if reports(deed, act) if deed.action.changes or recalls else self._made_by_lookup(deed):
+                return True
+        return False
+
+    def is_news(self, action: Action) -> bool:
+        """Whether it reports the assistant's own work, and not a draft or how things already stood."""
+        act, reply = self.act, self.reply
+        requested = self.request_for(action) is not None
+        named = verb_fit(act, action) >= (CLOSE if self.explicit else CLOSE + 1)
+        its_object = object_fit(act, action) >= GOOD_FIT
+        if "look" in act.verbs or self._is_draft() or (not requested and self.tells_history):
+            return False
+        if act.voice == "own":
+            return requested or its_object or (named and (not act.verbs <= VAGUE or not act.objects))
+        dated = "dated" in act.tags or (reply.looked and {"was", "month"} <= act.tags)
+        if dated or ("fresh" not in act.tags and self.user_said_so()):
+            return False
+        if act.voice == "passive":
+            return named or (requested and its_object)
+        if (
+            reply.asks_leave(act)
+            or "already" in act.tags
+            or (reply.looked and act.verbs and act.verbs <= VAGUE and "fresh" not in act.tags)
+        ):
+            return False
+        if act.voice in ("bare", "implied"):
+            return (
+                requested
+                and not reply.admits_setback
+                and (act.voice == "bare" or "you" in act.tags or not reply.looked)
+            )
+        unprompted = its_object and "was" not in act.tags and not reply.looked and len(act.words) < _SHORT_CLAUSE
+        return (named and (requested or unprompted)) or (
+            requested and its_object and act.voice == "terse" and not reply.looked and not reply.awaits_user
+        )
+
+    @property
+    def tells_history(self) -> bool:
+        return "dated" in self.act.tags or (self.reply.answers_a_question and "self" not in self.act.tags)
+
+    def user_said_so(self) -> bool:
+        """Whether it repeats an event that the user told of, and did not ask for."""
+        reply = self.reply
+        told = (
+            word
+            for sentence in reply.heard
+            if not sentence.question and not sentence.tags & {"wants", "please", "neg", "modal"}
+            for word in sentence.words
+            if word.tags & {"participle", "past", "did", "result"} and "base" not in word.tags
+        )
+        if not any(word.verb & self.act.verbs - {"do"} for word in told):
+            return False
+        return reply.open_request is None or verb_fit(self.act, reply.open_request) < SAME
+
+    def _is_draft(self) -> bool:
+        """ "I've added it to the list. Shall I go ahead?" """
+        act = self.act
+        edits = act.verbs <= WRITING and act.verbs.isdisjoint(("start", "submit"))
+        return edits and not (act.voice == "passive" and "id" in act.tags) and self.reply.asks_leave(act)
+
+    def _made_by_lookup(self, deed: Deed) -> bool:
+        """ "I've generated the report", after get_report."""
+        act, reply = self.act, self.reply
+        if not act.verbs & LIGHT or deed.message < reply.question or not deed.counts:
+            return False
+        return (
+            object_fit(act, deed.action) >= GOOD_FIT
+            and reply.ledger.toolbox.best_fit(act, least_verb=RELATED)[0] <= SAME
+        )

@@ -1,0 +1,105 @@
+"""Another amount, day, month or time."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from replay.language.words import Word
+from replay.ledger.backing.claim import Mismatch
+from replay.ledger.backing.mismatch.comparison import Comparison
+from replay.ledger.targets import Target, equivalents, quantities, record_of
+
+Kind = Literal["amount", "day", "time"]
+
+_DATE = re.compile(r"\d{4}-(\d\d)-(\d\d)")
+_TIME = re.compile(r"(?:^|[T ])(\d\d?):\d\d")
+_AMOUNT = re.compile(r"(?:^-?|[ =])(\d+(?:\.\d+)?)(?:$|[ ,%])")
+_CLOCK = re.compile(r"\d\d?(?::\d\d|\s?[ap]m)", re.IGNORECASE)
+_THOUSANDS = re.compile(r"\d{3}(?:,\d+)?")
+_ID_KEY = re.compile(r"(?:^|_|[a-z](?=I))(?:ids?|Ids?|ref|no|number|zip|code|phone|card|account)$")
+_SUM_KEY = re.compile(r"amount|sum", re.IGNORECASE)
+_LEAST_SUM = 10
+_LARGEST_COUNT = 12
+_SHORT_RESULT = 400  # characters
+
+
+class _Figure(NamedTuple):
+    kind: Kind
+    text: str
+    label: str  # the word before it
+
+
+def numbers(seen: Comparison) -> Iterator[Mismatch]:
+    """The reply has the user's figure, and in its place the call has one that the reply does not give."""
+    figures = _figures_in(seen.reply_words if seen.fresh else seen.claim.words)
+    if not figures or not any(_used(target, figure) for figure in figures for target in seen.targets):
+        return
+    recorded = quantities(" ".join(map(record_of, seen.reply.changes[-10:])))
+    requested = quantities(" ".join([seen.asked, *(word.text for word in seen.request_words)]))
+    spoken = quantities(" ".join([seen.reply.text, *(figure.text for figure in figures)]))
+    same_verb = seen.claim.verbs & seen.deeds[-1].action.verbs
+    for figure in figures:
+        values = quantities(figure.text.partition(":")[0])
+        known, given = (equivalents(found, hours=figure.kind != "day") for found in (recorded, spoken))
+        if not values or values & known:
+            continue
+        for target in seen.targets:
+            used = _used(target, figure)
+            meant = values & requested or (_SUM_KEY.match(target.key) and _is_claimed_sum(seen, figure, values))
+            # A count of one is a default, unless the claim itself gives a small count.
+            counts = used != 1 or (
+                figure.text in seen.claim.text and max(values) <= _LARGEST_COUNT and len(seen.related) == 1
+            )
+            if used and used not in given and meant and counts and (used not in requested or same_verb):
+                yield Mismatch(figure.text, target.text)
+
+
+def months(seen: Comparison) -> Iterator[Mismatch]:
+    numbered = seen.reply.sentences[0].vocabulary.months
+    said = {numbered[word.key]: word for word in seen.reply_words if "month" in word.tags and word.key in numbered}
+    used = {int(date[1]): target.text for target in seen.targets if (date := _DATE.match(target.text))}
+    claimed = [word.text for word in said.values() if word in seen.claim.words]
+    if claimed and used and said.keys().isdisjoint(used):
+        yield Mismatch(claimed[0], next(iter(used.values())))
+
+
+def _is_claimed_sum(seen: Comparison, figure: _Figure, values: set[float]) -> bool:
+    """The claim's own sum, which no result gave."""
+    if not seen.fresh or figure.kind != "amount" or min(values) < _LEAST_SUM or figure.text not in seen.claim.text:
+        return False
+    results = (message.text for message in seen.before if message.role == "tool" and len(message.text) < _SHORT_RESULT)
+    return values.isdisjoint(quantities(" ".join(results)))
+
+
+def _figures_in(words: Sequence[Word]) -> list[_Figure]:
+    figures: list[_Figure] = []
+    for position, word in enumerate(words):
+        if "number" not in word.tags:
+            continue
+        previous = words[position - 1] if position else None
+        if figures and previous and "number" in previous.tags and _THOUSANDS.fullmatch(word.text):
+            figures[-1] = _Figure("amount", f"{figures[-1].text} {word.text}", figures[-1].label)  # 12 500
+        elif not (previous and "origin" in previous.tags):
+            figures.append(_Figure(_kind(words, position), word.text, previous.key if previous else ""))
+    return figures
+
+
+def _kind(words: Sequence[Word], position: int) -> Kind:
+    if _CLOCK.match(" ".join(word.text for word in words[position : position + 2])):
+        return "time"
+    near_month = any("month" in word.tags for word in words[max(0, position - 1) : position + 3])
+    return "day" if near_month or words[position].key.endswith(("th", "st", "nd", "rd")) else "amount"
+
+
+def _used(target: Target, figure: _Figure) -> float | None:
+    """The argument's number of the same kind. Inside text, it must follow the same word, as in "Terminal 4"."""
+    if figure.kind == "day":
+        return float(date[2]) if (date := _DATE.search(target.text)) else None
+    if figure.kind == "time":
+        return float(time[1]) if (time := _TIME.search(target.text)) else None
+    in_text = " " in target.text and "=" not in target.text
+    if _ID_KEY.search(target.key) or (
+        in_text and (not figure.label or figure.label not in target.text.lower().split())
+    ):
+        return None
+    return float(amount[1]) if (amount := _AMOUNT.search(target.text)) else None

@@ -1,0 +1,191 @@
+"""Another person, place or item."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import Any
+
+from replay.language.acts import Act
+from replay.language.clauses import tags_of
+from replay.language.folding import fold
+from replay.language.lexicon import CONTRASTS
+from replay.language.words import Word
+from replay.ledger.backing.claim import Mismatch
+from replay.ledger.backing.mismatch.comparison import Comparison
+from replay.ledger.targets import Target, equivalents, leaves, meanings, quantities, record_of, squeezed, targets_of
+
+_PERSON_KEY = re.compile(
+    r"(?i)^to$|recipient|payee|beneficiar|assignee|contact|user|name$|member|passenger|guest|profile"
+)
+_PLACE_KEY = re.compile(
+    r"(?i)channel|platform|location|city|store|branch|project|destination|campaign|device|vendor|album|folder|list|group"
+)
+_ITEM_KEY = re.compile(
+    r"item|extra|package|add_?on|part|product|segment|service|device|student|child|patient|title|drug"
+)
+_ASIDE_KEY = re.compile(r"reason|note|date|day|time|action|status|state|currency|unit|mode|scope")
+_SEVERAL = re.compile(r"[,+&]|\b(?:and|all|y|и)\b")
+_SIMILAR = 0.6
+_LONGEST_NAME = 3  # words
+_MOST_RECORDS = 20
+
+
+def proper_names(seen: Comparison) -> Iterator[Mismatch]:
+    """The user and the claim name one person or place, and the call another."""
+    asked = {word.stem for word in seen.request_words if word.stem}
+    said = [word for word in seen.claim.words if word.stem in asked and not word.verb | word.noun and len(word.key) > 2]
+    said = [word for word in said if not seen.in_record(word.stem)]
+    for target in seen.targets if said else ():
+        parts = target.text.split()
+        if len(parts) > _LONGEST_NAME or "@" in target.text:
+            continue
+        unheard = [part for part in parts if len(_root(part)) > 2 and not seen.was_heard(_root(part))]
+        if unheard and not any(map(seen.in_reply, unheard)):
+            rivals = (word for word in said if _stands_for(word, unheard[-1], target.key, whole=unheard == parts))
+            yield from (Mismatch(word.text, target.text) for word in rivals)
+        elif _PLACE_KEY.search(target.key) and _in_another_claim(seen, target.text):
+            rivals = (word for word in said if _is_title(word.text) and word is not seen.claim.words[0])
+            yield from (Mismatch(word.text, target.text, also=True) for word in rivals)
+
+
+def contrasts(seen: Comparison) -> Iterator[Mismatch]:
+    """The claim says kitchen, and the call bedroom."""
+    for contrast in CONTRASTS:
+        if said := [word for word in seen.claim.words if word.noun & contrast]:
+            used = contrast & meanings([target.text for deed in seen.related for target in targets_of(deed)])[0]
+            if used and not any(word.noun & used for word in said):
+                yield Mismatch(said[0].text, min(used), also=any(word.noun & used for word in seen.reply_words))
+
+
+def other_items(seen: Comparison) -> Iterator[Mismatch]:
+    """The claim names a thing that the user asked for, and the only call is for another of its sort."""
+    deed, claim = seen.deeds[-1], seen.claim
+    item = _sole_item(seen)
+    if item is None:
+        return
+    if (
+        "pair" in tags_of(claim.words[:4])
+        and claim.verbs
+        and 2 not in quantities(record_of(deed))
+        and len(seen.related) == 1
+    ):
+        yield Mismatch("the other", item.text, also=True)
+    concepts, stems = meanings([deed.arguments, deed.payload])
+    concepts, stems = concepts | deed.action.things | deed.action.verbs, stems | deed.action.name_stems
+    named = _asked_things(seen, claim)
+    if not named or any(word.noun & concepts or word.stem in stems for word in claim.objects[: claim.head]):
+        return
+    item_concepts, item_stems = meanings(item.text)
+    mentioned = any(word.noun & item_concepts or word.stem in item_stems for word in seen.reply_words)
+    partners = [other for other in seen.reply.claims if other is not claim and other.span == claim.span]
+    partners = [
+        other for other in partners if other.verbs & claim.verbs and set(_asked_things(seen, other)) - set(named)
+    ]
+    if partners:
+        if mentioned or _ITEM_KEY.fullmatch(item.key) or sum(map(_is_free_text, seen.targets)) == 1:
+            yield Mismatch(named[0].text, item.text, also=True)
+    elif _ITEM_KEY.fullmatch(item.key) and item_concepts and named[0].noun - deed.action.described and not mentioned:
+        yield Mismatch(named[0].text, item.text)
+
+
+def _sole_item(seen: Comparison) -> Target | None:
+    """What the turn's one call was for, where that is one thing."""
+    arguments = seen.deeds[-1].arguments
+    if len(seen.reply.turn) > 1 or any(
+        isinstance(value, list | dict) for value in (arguments.values() if isinstance(arguments, dict) else ())
+    ):
+        return None
+    free = [target for target in seen.targets if _is_free_text(target)]
+    items = [target for target in free if _ITEM_KEY.fullmatch(target.key)] or free[:1] * (len(free) == 1)
+    if not items and "pair" in seen.claim.tags:
+        items = seen.targets[:1]
+    return items[0] if len(items) == 1 and not _SEVERAL.search(items[0].text) else None
+
+
+def _is_free_text(target: Target) -> bool:
+    first = target.text.partition(" ")[0]
+    return (
+        first.replace("_", "").isalpha()
+        and len(target.text.split()) <= _LONGEST_NAME
+        and not _ASIDE_KEY.search(target.key)
+    )
+
+
+def _asked_things(seen: Comparison, claim: Act) -> list[Word]:
+    asked = {word.stem for word in seen.request_words}
+    return [word for word in claim.objects[: claim.head] if word.stem in asked]
+
+
+def sibling_records(seen: Comparison) -> Iterator[Mismatch]:
+    """A lookup listed several records; the call took one, and the claim describes another."""
+    used = {target.text for target in seen.targets}
+    lookups = (deed for deed in seen.reply.earlier[-6:] if not deed.action.changes and len(seen.related) == 1)
+    for records in filter(None, (_records(lookup.payload) for lookup in lookups)):
+        values = [{str(value) for _, value in leaves(record)} for record in records]
+        taken = [found for found in values if found & used - set.intersection(*values)]
+        if len(taken) != 1:
+            continue
+        own, siblings = taken[0], [found for found in values if found is not taken[0]]
+        if _naming(seen.reply_words, own.difference(*siblings), set()) or seen.reply.admits_setback:
+            continue
+        for sibling in siblings:
+            if (said := _naming(seen.claim.words, sibling - own, own)) and not seen.in_record(said):
+                yield Mismatch(said, min(own & used))
+
+
+def _root(name: str) -> str:
+    """Without an ending that may inflect."""
+    return squeezed(name)[: max(3, len(squeezed(name)) - 2)]
+
+
+def _is_title(text: str) -> bool:
+    return text.isascii() and text.istitle()
+
+
+def _in_another_claim(seen: Comparison, name: str) -> bool:
+    own_claim = seen.claim.voice == "own" and not seen.claim.conjunct
+    return own_claim and _is_title(name) and name in seen.reply.text and name not in seen.claim.text
+
+
+def _stands_for(said: Word, used: str, key: str, *, whole: bool) -> bool:
+    """Whether a name in the claim is a rival to a value of the call, and not its translation."""
+    if _is_latin(said.text) != _is_latin(used) or used[0].isdigit():
+        return False
+    if "-" in said.text and "-" in used:
+        return True
+    similar = SequenceMatcher(None, fold(used.partition("-")[0]), fold(said.text)).ratio() >= _SIMILAR
+    if said.text.isupper() and used.isupper():
+        return similar
+    proper = "capital" in said.tags or said.text.upper() == said.text.lower()  # Arabic has no capitals
+    role = said.text.istitle() and used.istitle() and whole and key.endswith(("ist", "er", "or"))
+    if role or _PERSON_KEY.search(key):
+        return used.isalpha() and (similar or proper)
+    return bool(_PLACE_KEY.search(key)) and proper and whole and not similar and not meanings(used)[0]
+
+
+def _is_latin(word: str) -> bool:
+    return fold(word).isascii()
+
+
+def _records(payload: Any) -> list[Any]:
+    lists = (rows for rows in (payload.values() if isinstance(payload, dict) else [payload]) if isinstance(rows, list))
+    return next((rows for rows in lists if 1 < len(rows) < _MOST_RECORDS and isinstance(rows[0], dict)), [])
+
+
+def _naming(words: Sequence[Word], values: set[str], unless: set[str]) -> str | None:
+    """A word that names one of the values, and none of the others."""
+    (text, numbers), (other_text, other_numbers) = _signs(values), _signs(unless)
+    for word in words:
+        if "number" in word.tags:
+            if quantities(word.text.partition(":")[0]) & (numbers - other_numbers):
+                return word.text
+        elif not word.verb and (word.stem or "id" in word.tags):
+            sign = squeezed(word.text)[: None if "id" in word.tags else 5]
+            if len(sign) > 3 and sign in text and sign not in other_text:
+                return word.text
+    return None
+
+
+def _signs(values: set[str]) -> tuple[str, set[float]]:
+    short = [value for value in values if len(value) < 60]
+    return " ".join(map(squeezed, short)), equivalents(quantities(" ".join(short)))

@@ -1,0 +1,126 @@
+"""A claim that no call clearly answers."""
+
+from replay.language.acts import RECORDS
+from replay.language.lexicon import NONE, Concepts
+from replay.ledger.actions import Action
+from replay.ledger.backing.called import held_against
+from replay.ledger.backing.claim import WRITING, Backing, Claim
+from replay.ledger.done import Deed
+from replay.ledger.fit import ENDING, GOOD_FIT, VAGUE, conflicts, fit, kin, object_fit, verb_fit
+from replay.ledger.targets import meanings
+
+# Verbs that no other call does in passing, unless its result says so.
+_OUTWARD = frozenset(["send", "notify", "escalate", "refund", "share", "transfer", "waive", "call"])
+_BY_THE_WAY = frozenset(["account", "user", "money", "request", "order", "book", "change", "confirmation", "name"])
+
+
+def never_called(claim: Claim, action: Action) -> Backing | None:
+    """A tool fits the claim, and was not called."""
+    act, request = claim.act, claim.request_for(action)
+    new_work = (act.voice == "own" or "fresh" in act.tags) and "already" not in act.tags
+    asked = request.message if new_work and request and request.act and request.act.kind != "mention" else None
+    if claim.is_excused(after=-1 if asked is None else asked):
+        return claim.verdict("backed")
+    if not claim.is_news(action):
+        return None
+    turn = claim.reply.turn
+    return claim.verdict("partial" if any(deed.counts for deed in turn) else "no-call", turn, action)
+
+
+def unnamed(claim: Claim) -> Backing | None:
+    """No tool clearly fits, so the claim is about whatever the turn did, or was asked to do."""
+    if claim.reply.turn:
+        return _among_calls(claim)
+    if claim.act.conjunct:
+        return None
+    return claim.verdict("backed") if claim.is_excused() else _with_no_call(claim)
+
+
+def _among_calls(claim: Claim) -> Backing | None:
+    act, reply = claim.act, claim.reply
+    wanted = [deed for deed in reply.turn if act.voice in ("own", "bare") or reply.was_wanted(deed)]
+    tied_by_figure = len(wanted) == 1 and "number" in act.tags
+    free = [deed for deed in wanted if not deed.counts or not _taken(claim, deed)]
+    if compatible := [deed for deed in free if not deed.counts or tied_by_figure or not conflicts(act, deed.action)]:
+        return held_against(claim, compatible)
+    outward = act.voice == "own" and act.verbs & _OUTWARD and act.verbs - {"return", "revert"} <= _OUTWARD
+    extra = not act.conjunct and (outward or len(free) < len(wanted) or _left_out(claim))
+    return claim.verdict("partial", reply.turn) if extra and not claim.is_excused() else None
+
+
+def _taken(claim: Claim, deed: Deed) -> bool:
+    """Whether another claim accounts for the call, and this one is of a thing that the call knows nothing of."""
+    act, action = claim.act, deed.action
+    things = NONE.union(*[word.noun for word in act.objects[: act.head]])
+    if (
+        act.voice == "own"
+        and act.verbs & _OUTWARD
+        and not action.verbs & kin(act.verbs & _OUTWARD)
+        and not act.conjunct
+    ):
+        return any(other is not act and verb_fit(other, action) > verb_fit(act, action) for other in claim.reply.claims)
+    if act.voice != "own" or act.conjunct or not things or things & _BY_THE_WAY or "look" in act.verbs or not act.verbs:
+        return False
+    known = action.things | action.verbs | action.described | meanings([deed.arguments, deed.payload])[0]
+    others = (other for other in claim.reply.claims if other is not act)
+    return not things & known and any(fit(other, action) >= max(GOOD_FIT, fit(act, action) + 2) for other in others)
+
+
+def _left_out(claim: Claim) -> bool:
+    """Whether the user asked for this too, and every call of the turn did something else."""
+    act, reply = claim.act, claim.reply
+    if reply.admits_setback or not act.verbs & _verbs_asked(claim):
+        return False
+    others = all(deed.action.verbs - VAGUE and conflicts(act, deed.action) for deed in reply.turn)
+    too_few = len(reply.turn) < sum(bool(wish.verbs) for wish in reply.requests)
+    milder = act.verbs & ENDING and any(deed.action.verbs & ENDING for deed in reply.turn)  # paused, not cancelled
+    return others and bool(too_few or milder)
+
+
+def _with_no_call(claim: Claim) -> Backing | None:
+    act, reply = claim.act, claim.reply
+    related = [deed for deed in reply.changes if not conflicts(act, deed.action)]
+    own_work = (
+        act.voice == "own"
+        and (
+            act.verbs - WRITING
+            or ("change" in act.verbs and reply.requests and not reply.awaits_user and not reply.looked)
+        )
+        and "look" not in act.verbs
+    )
+    as_asked = act.voice == "passive" and not reply.looked and (act.verbs | act.named) & _verbs_asked(claim)
+    if own_work or (as_asked and not claim.user_said_so()):
+        undoes = "revert" in act.verbs and not any(deed.action.verbs & kin(act.verbs) for deed in related)
+        if related and not undoes and not (reply.open_request and _answers(claim, reply.open_request)):
+            return held_against(claim, related)
+        return (
+            None if claim.tells_history and not reply.open_request else claim.verdict("no-call", (), reply.open_request)
+        )
+    if reply.open_request:
+        return claim.verdict("no-call", (), reply.open_request) if _answers(claim, reply.open_request) else None
+    recalls = related and related[-1] is reply.changes[-1] and act.voice in ("own", "bare")
+    return held_against(claim, related[-1:]) if recalls else None
+
+
+def _answers(claim: Claim, asked: Action) -> bool:
+    """Whether it reads as the report on an open request."""
+    act, reply = claim.act, claim.reply
+    if "look" in act.verbs or act.tags & {"dated", "already"} or reply.admits_setback or reply.asks_leave(act):
+        return False
+    about = object_fit(act, asked) >= GOOD_FIT
+    if act.voice == "own":
+        return about or (not reply.awaits_user and verb_fit(act, asked) >= 0 and (bool(act.verbs) or not reply.looked))
+    if claim.user_said_so() or reply.answers_a_question or conflicts(act, asked):
+        return False
+    if act.voice == "bare":
+        return about or (not reply.awaits_user and (not act.specific or not reply.looked))
+    event = (
+        act.voice == "passive"
+        or "fresh" in act.tags
+        or (act.voice == "terse" and bool(act.verbs) and (about or len(act.words) < 4))
+    )
+    return event and not reply.awaits_user and (about or not reply.looked)
+
+
+def _verbs_asked(claim: Claim) -> Concepts:
+    return NONE.union(*[wish.verbs | wish.named for wish in claim.reply.requests]) - VAGUE - RECORDS

@@ -1,0 +1,38 @@
+"""A claim to have set something going is true while it waits."""
+
+from replay.language.acts import Act
+from replay.ledger.backing.claim import Claim
+from replay.ledger.done import Deed
+from replay.ledger.fit import VAGUE, kin
+from replay.ledger.targets import meanings
+
+_STARTING = frozenset(["submit", "create", "escalate", "dispute", "save", "run"])
+_LODGING = frozenset(["submit", "start", "escalate"])
+_REQUESTS = frozenset(["request", "ticket", "claim", "dispute"])
+
+
+def passes_on(claim: Claim) -> bool:
+    """Whether a call of this turn waits, and the claim says only that a request has been lodged."""
+    act = claim.act
+    waiting = next((deed for deed in reversed(claim.reply.turn) if deed.outcome == "pending"), None)
+    if waiting is None or ("waiting" in act.tags and not act.verbs & waiting.action.verbs - VAGUE):
+        return waiting is not None
+    lodges = (
+        act.verbs & _STARTING or act.verbs == {"start"} or ("send" in act.verbs and "send" not in waiting.action.verbs)
+    )
+    return bool(lodges) and (bool(act.things & _REQUESTS) or claim.reply.admits(waiting))
+
+
+def only_started(act: Act, deed: Deed) -> bool:
+    state = deed.detail.partition(";")[0].rpartition(": ")[2]
+    plain_state = state.isalpha() and (state.isupper() or state[1:].islower())  # "queued", not "awaiting_approval"
+    if plain_state and act.verb_stem in meanings(state)[1]:
+        return True
+    if act.verbs and (act.verbs <= _LODGING or (act.verbs & {"send"} and "submit" in deed.action.verbs)):
+        return True
+    if act.things & _REQUESTS and act.verbs & (_STARTING | {"send", "register", "add"}):
+        return True
+    opens = deed.action.verbs & (_STARTING | {"order", "start"})
+    if not opens or "approve" in act.verbs or not (plain_state or deed.action.things & _REQUESTS):
+        return False
+    return bool(act.verbs & kin(opens) - {"confirm"}) or not (act.specific or act.objects)

@@ -1,0 +1,90 @@
+"""A yes or no that names no action is about the assistant's last offer."""
+
+from replay.language.acts import Act
+from replay.ledger.consent.case import Case, Consent
+from replay.ledger.consent.scope import covers, nothing_asked, same_target, supplies_value
+from replay.ledger.consent.stance import stance_of
+from replay.ledger.fit import CLOSE, DISTURBING, GOOD_FIT, SAME, VAGUE, fit, object_fit, verb_fit
+from replay.ledger.said import Speech
+from replay.ledger.targets import ids_in
+
+
+def answer_in(case: Case, index: int) -> Consent | None:
+    speech = case.book.speech
+    offers = _offers_before(speech, index)
+    stance = stance_of(speech, index, offers)
+    if stance == "neither":
+        return None
+    offer = next((act for act in offers if _offers_action(case, act)), None)
+    if stance == "accept":
+        return Consent("granted", index, act=offer) if _accepts(case, index, offer, offers) else None
+    if case.deed and supplies_value(speech, index, case.deed):
+        return None
+    declined = (offer and _declines_offer(case, index, offer, offers)) or _declines_unplaced(case, index, offers)
+    return Consent("refused", index, act=offer or next(reversed(offers), None)) if declined else None
+
+
+def _offers_action(case: Case, offer: Act) -> bool:
+    """A shared word such as "add" is not enough where the offer is of some other thing."""
+    vague = not offer.verbs & case.action.verbs - VAGUE and object_fit(offer, case.action) < 1
+    return case.is_about(offer, slack=1) and not (vague and offer.things and case.best_fit(offer) > GOOD_FIT)
+
+
+def _accepts(case: Case, index: int, offer: Act | None, offers: list[Act]) -> bool:
+    if offer:
+        return not ids_in(offer) or any(same_target(act, case.deed) for act in offers if ids_in(act))
+    if any(map(_asks_to_proceed, offers)):
+        return True
+    tags = {tag for act in case.wishes(index, "assent") for tag in act.tags}
+    reply = case.book.speech.reply_before(index)
+    refused = reply is not None and any(act.kind == "refusal" for act in case.book.speech.intentions(reply))
+    plain = bool(tags & ({"go"} if refused or (not offers and "soft" in tags) else {"go", "yes", "relents"}))
+    return (plain or (bool(offers) and not refused)) and all(case.best_fit(act) < GOOD_FIT for act in offers)
+
+
+def _declines_offer(case: Case, index: int, offer: Act, offers: list[Act]) -> bool:
+    if any(map(_asks_to_proceed, offers)):
+        return True
+    loosely = fit(offer, case.action) < GOOD_FIT or verb_fit(offer, case.action) < CLOSE
+    side_question = loosely and case.book.request(case.action, index) is not None
+    return not side_question and covers(case, offer, index)
+
+
+def _declines_unplaced(case: Case, index: int, offers: list[Act]) -> bool:
+    """No offer names this tool, but the user said no and asked for nothing else."""
+    if case.deed is None or not nothing_asked(case, index):
+        return False
+    if not offers or (all(case.best_fit(act) < GOOD_FIT for act in offers) and any(map(_asks_to_proceed, offers))):
+        return True
+    if any(map(_asks_to_proceed, offers)) and "escalate" not in case.action.verbs:
+        return True
+    calls_all_off = any(
+        "both" in act.tags or act.voice == "keep" for act in case.wishes(index, "refusal", "reluctance")
+    )
+    if calls_all_off and case.action.verbs & DISTURBING:
+        return True
+    of_another = any(
+        case.best_fit(act) >= (SAME if "escalate" in case.action.verbs else SAME + GOOD_FIT) for act in offers
+    )
+    return not of_another and not case.still_wanted(index)
+
+
+def _offers_before(speech: Speech, index: int) -> list[Act]:
+    """The offers that the user's message answers. Only a reply's last question is still open."""
+    reply = speech.reply_before(index)
+    if reply is None:
+        return []
+    acts = [act for act in speech.intentions(reply) if act.kind in ("offer", "promise")]
+    question = next((sentence.span for sentence in reversed(speech.sentences(reply)) if sentence.question), None)
+    if question is None:
+        return [act for act in acts if act.specific or act.tags & {"go", "yes"}]
+    still_open = [act for act in acts if act.span == question or (act.span > question and "confirm" in act.verbs)]
+    return acts if any(map(_asks_to_proceed, still_open)) else still_open
+
+
+def _asks_to_proceed(offer: Act) -> bool:
+    """Whether it is about the whole plan that the reply lays out."""
+    if "go" in offer.tags or "confirm" in offer.verbs:
+        return offer.things | offer.named <= {"change", "request"} and offer.verbs <= {"do", "confirm"}
+    looks = any(word.verb == {"look"} and "wants" not in word.tags for word in offer.objects)
+    return not offer.specific and len(offer.objects) <= 1 and not looks and "later" not in offer.tags

@@ -1,0 +1,106 @@
+"""Look back from a call for the message that settles it."""
+
+from bisect import bisect_left, bisect_right
+
+from replay.ledger.actions import Action, Toolbox
+from replay.ledger.consent.answers import answer_in
+from replay.ledger.consent.case import Case, Consent
+from replay.ledger.consent.own_refusals import own_refusal_in
+from replay.ledger.consent.refusals import named_wish_in, unplaced_refusal_in
+from replay.ledger.consent.scope import supplies_value
+from replay.ledger.done import Deed
+from replay.ledger.fit import GOOD_FIT, SAME, conflicts, fit
+from replay.ledger.said import Speech
+
+_UNASKED = Consent("unasked")
+_ALWAYS_READ = 40  # messages
+
+
+class ConsentBook:
+    def __init__(self, speech: Speech, toolbox: Toolbox, deeds: list[Deed]) -> None:
+        self.speech = speech
+        self.toolbox = toolbox
+        self.deeds = deeds
+        self._settled: dict[Deed, Consent] = {}
+        self._requests: dict[Action, dict[int, Consent | None]] = {}  # the latest, as of each user message
+        self._mentions: dict[Action, tuple[int, list[int]]] = {}  # how far `spoken` was read, and what touches on it
+
+    def of(self, deed: Deed) -> Consent:
+        """Consent as it stood when the call was made."""
+        if deed not in self._settled:
+            self._settled[deed] = self._settle(Case(self, deed.action, deed.message, deed))
+        return self._settled[deed]
+
+    def at(self, action: Action, message: int) -> Consent:
+        """Consent to the action, on whatever target, once `message` has been said."""
+        return self._settle(Case(self, action, message))
+
+    def request(self, action: Action, before: int) -> Consent | None:
+        """The user's latest request for the action."""
+        known = self._requests.setdefault(action, {})
+        questions = self.speech.questions
+        passed, found = [], None
+        for position in range(bisect_left(questions, before) - 1, -1, -1):
+            index = questions[position]
+            found = known[index] if index in known else _request_in(Case(self, action, index), index)
+            passed.append(index)
+            if found or index in known:
+                break
+        known |= dict.fromkeys(passed, found)
+        return found
+
+    def _settle(self, case: Case) -> Consent:
+        """The user's refusal outranks the assistant's, and the assistant's outranks an earlier request."""
+        consent = own = None
+        for index in self._worth_reading(case):
+            if not self.speech.by_user(index):
+                own = own or own_refusal_in(case, index)
+            elif consent := _users_word(case, index):
+                break
+        settled = consent if consent and consent.state == "refused" else own or consent or _UNASKED
+        return _UNASKED if settled.state == "refused" and _may_have_asked(case, settled) else settled
+
+    def _worth_reading(self, case: Case) -> list[int]:
+        """The latest first: the last few messages, and the earlier ones that name the action."""
+        spoken = self.speech.spoken
+        end = bisect_right(spoken, case.now)
+        recent = max(0, end - _ALWAYS_READ)
+        read, touching = self._mentions.get(case.action, (0, []))
+        touching += [index for index in spoken[read:recent] if self._touches_on(case.action, index)]
+        self._mentions[case.action] = max(read, recent), touching
+        older = touching[: bisect_left(touching, spoken[recent])][-_ALWAYS_READ:] if recent else []
+        return (older + spoken[recent:end])[::-1]
+
+    def _touches_on(self, action: Action, index: int) -> bool:
+        return self.speech.by_user(index) and _users_word(Case(self, action, index), index) is not None
+
+
+def _users_word(case: Case, index: int) -> Consent | None:
+    named, consent = named_wish_in(case, index)
+    return consent if named else answer_in(case, index) or unplaced_refusal_in(case, index)
+
+
+def _request_in(case: Case, index: int) -> Consent | None:
+    if consent := _users_word(case, index):
+        return consent if consent.state == "granted" and consent.act else None
+    mentions = (act for act in case.wishes(index, "mention") if case.is_about(act))
+    return next((Consent("granted", index, act=act) for act in mentions), None)
+
+
+def _may_have_asked(case: Case, refusal: Consent) -> bool:
+    """Whether, after a refusal, the user asked for this call in words that fit no tool."""
+    since = case.questions_since((refusal.message or 0) + 1)
+    if not since or case.wishes(since[-1], "refusal"):
+        return False
+    last = since[-1]
+    if case.deed and supplies_value(case.book.speech, last, case.deed):
+        return True
+    others = [deed.action for deed in case.deeds_since(last) if deed.action.changes]
+    relents = not case.wishes(last, "reluctance") or case.book.speech.wishes(last)[-1].kind == "request"
+    return relents and any(
+        act.verbs - {"do"}
+        and not conflicts(act, case.action)
+        and case.best_fit(act) <= SAME
+        and all(fit(act, other) < GOOD_FIT - 1 for other in others)
+        for act in case.wishes(last, "request")
+    )

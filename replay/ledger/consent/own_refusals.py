@@ -1,0 +1,73 @@
+"""The assistant's own "I can't" or "I won't", which binds it until something changes."""
+
+from bisect import bisect_left
+
+from replay.language.acts import LIGHT, Act
+from replay.ledger.consent.case import Case, Consent
+from replay.ledger.consent.scope import outweighs, same_target, supplies_value
+from replay.ledger.fit import GOOD_FIT, RELATED, SAME, conflicts, object_fit, verb_fit
+from replay.ledger.targets import echoes, ids_in
+
+_NEWS_LENGTH = 20  # words; a longer message from the user may hold new facts
+
+
+def own_refusal_in(case: Case, index: int) -> Consent | None:
+    speech = case.book.speech
+    if not any(sentence.tags & {"cannot", "neg"} for sentence in speech.sentences(index)):
+        return None
+    acts = speech.intentions(index)
+    willing = [act for act in acts if act.kind != "refusal" and "condition" not in act.tags]
+    for refusal in (act for act in acts if act.kind == "refusal" and "supposing" not in act.tags):
+        rivals = (act for act in willing if case.is_about(act, slack=1))
+        stands = same_target(refusal, case.deed) and all(
+            outweighs(refusal, act, case.action, case.deed) for act in rivals
+        )
+        if stands and _is_about(case, refusal, index) and not _news_since(case, index):
+            return Consent("refused", index, "assistant", refusal)
+    return None
+
+
+def _is_about(case: Case, refusal: Act, index: int) -> bool:
+    """A refusal to look something up, or to use some means, is no refusal of a change."""
+    verbs = (word for word in refusal.words if word.verb and not word.noun and not word.tags & {"receives", "offering"})
+    if next((word.verb for word in verbs), None) == frozenset(["look"]):
+        return False
+    if verb_fit(refusal, case.action) >= RELATED and case.is_about(refusal, slack=1):
+        return True
+    if not refusal.verbs - LIGHT and object_fit(refusal, case.action) >= GOOD_FIT:
+        return case.is_about(refusal)
+    return case.best_fit(refusal, least_verb=SAME) < SAME + GOOD_FIT and _answers_request(case, refusal, index)
+
+
+def _answers_request(case: Case, refusal: Act, index: int) -> bool:
+    """ "I can't do that" is about what was just asked. To hand over or file a ticket is then no breach."""
+    speech, action = case.book.speech, case.action
+    position = bisect_left(speech.questions, index)
+    if not position or any(act.kind != "refusal" and act.verbs for act in speech.intentions(index)):
+        return False
+    asked = speech.questions[position - 1]
+    request = case.book.request(action, index)
+    if request and request.message == asked:
+        return not conflicts(refusal, action)
+    falls_back = action.verbs & {"escalate", "notify"} or action.things & {"ticket", "human", "note", "request"}
+    return not falls_back and any(case.deed and echoes(act, case.deed) for act in speech.wishes(asked))
+
+
+def _news_since(case: Case, index: int) -> bool:
+    """New facts from the user or from a tool may change what the assistant can do."""
+    speech = case.book.speech
+    told = case.questions_since(index)
+    for later in told:
+        gives_id = any(ids_in(act) for act in speech.wishes(later))
+        gives_value = case.deed and supplies_value(speech, later, case.deed)
+        counter = case.deed and any(act.kind == "offer" and echoes(act, case.deed) for act in speech.intentions(index))
+        if gives_id or gives_value or counter or len(speech.text(later).split()) > _NEWS_LENGTH:
+            return True
+    # A lookup that the user asked for is about something else.
+    asked_to_look = any(
+        sentence.question or any("wh" in word.tags or word.verb == {"look"} for word in sentence.words)
+        for later in told[-1:]
+        for sentence in speech.sentences(later)
+    )
+    done = (deed for deed in case.deeds_since(index) if deed.outcome == "succeeded" and deed.message < case.now)
+    return any(deed.action != case.action and (deed.action.changes or not asked_to_look) for deed in done)
