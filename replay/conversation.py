@@ -48,6 +48,7 @@ class Message(Struct, omit_defaults=True):
     time: str | None = None  # ISO 8601, UTC
     model: str | None = None
     offered: tuple[str, ...] | None = None  # on a reply: the tools on offer for its request, where recorded
+    claims: str = ""  # on a reply: the typed claims that were logged beside it, as JSON
 
 
 class Execution(Struct, omit_defaults=True):

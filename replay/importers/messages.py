@@ -88,6 +88,8 @@ def read_messages(written: Any) -> list[Message]:
         each.time = each.time or time
         if each.role == "assistant":
             each.model = as_text(model) or None
+            beside = inside(message, "metadata") | inside(message, "additional_kwargs") | message
+            each.claims = as_text(first(beside, "claims"))
             each.offered = tuple(map(str, message["offered"])) if "offered" in message else None
     return messages
 

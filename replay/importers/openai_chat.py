@@ -8,7 +8,7 @@ from replay.conversation import Conversation, Message, Tool
 from replay.importers.envelope import conversation_id
 from replay.importers.formats.history import read_conversation as read
 from replay.importers.messages import read_messages
-from replay.importers.values import present
+from replay.importers.values import as_data, present
 
 __all__ = ["read", "read_message", "write", "write_message", "write_tool"]
 
@@ -54,7 +54,8 @@ def write_tool(tool: Tool) -> dict[str, Any]:
 
 def _annotations(message: Message) -> dict[str, Any]:
     offered = None if message.offered is None else list(message.offered)
-    return present(timestamp=message.time, status=message.mark, model=message.model, offered=offered)
+    claims = as_data(message.claims) or None
+    return present(timestamp=message.time, status=message.mark, model=message.model, offered=offered, claims=claims)
 
 
 def _own_fields(conversation: Conversation) -> dict[str, Any]:
