@@ -1,7 +1,9 @@
 """Make goldens, and test the project's current model, prompt or agent against them."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,7 +13,7 @@ from msgspec.structs import replace
 from replay.api.checks import CheckOptions, Paths, read
 from replay.api.runs import Model, RunSettings, agent_at
 from replay.api.targets import resolve
-from replay.checking import Checker
+from replay.checking import Checker, CheckReport
 from replay.contract import load_contract
 from replay.contract.sections import goldens
 from replay.contract.sections.goldens import Current
@@ -20,11 +22,14 @@ from replay.files import read_text
 from replay.goldens import DEFAULT_FOLDER, SUFFIX
 from replay.goldens.folders import golden_conversations, golden_files, nearest_contract
 from replay.goldens.gate import Source, replay_goldens
+from replay.goldens.golden import Golden
+from replay.goldens.layout import read_golden
 from replay.goldens.making import make_golden, save_golden
 from replay.goldens.project import Project, setup_of
 from replay.goldens.results import GateReport
 from replay.goldens.review import proposals
 from replay.importers import Unreadable, read_tools
+from replay.scenarios.lint import lint_goldens
 from replay.store import Store
 
 __all__ = ["Overrides", "add_golden", "add_goldens_from_logs", "golden_conversations", "proposals", "run_goldens"]
@@ -86,12 +91,27 @@ def run_goldens(
     if not files:
         where = ", ".join(map(str, places or [DEFAULT_FOLDER]))
         return GateReport([], f"no *{SUFFIX} in {where}; `replay golden add` makes one")
+    if faulty := _failed_lint(files, chosen.contract):
+        return GateReport([], "the goldens themselves are at fault, so nothing was replayed", faulty)
     project = cache(lambda contract: _project(contract, chosen))
 
     def project_of(file: Path) -> Project:
         return project(chosen.contract or nearest_contract(file.parent))
 
     return GateReport(asyncio.run(replay_goldens(files, project_of, source, progress)))
+
+
+def _failed_lint(files: list[Path], contract: Path | None) -> CheckReport | None:
+    """Goldens under one contract are compared with each other. One that cannot be read is left to its replay."""
+    projects: dict[Path | None, list[Golden]] = defaultdict(list)
+    for file in files:
+        with suppress(ReplayError):
+            projects[contract or nearest_contract(file.parent)].append(read_golden(file))
+    for own_contract, listed in projects.items():
+        with suppress(ReplayError):
+            if (report := lint_goldens(listed, Checker(load_contract(own_contract)))).verdict == "fail":
+                return report
+    return None
 
 
 def _checker(options: CheckOptions | None, folder: Path) -> Checker:

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from replay.checking import CheckReport
 from replay.compare.calls import CallChange
 from replay.compare.outcomes import worst
 from replay.conversation import Call
@@ -57,10 +58,11 @@ class GoldenResult(Struct):
 class GateReport(Struct):
     goldens: list[GoldenResult]
     problem: str | None = None  # why there are none
+    lint: CheckReport | None = None  # where the goldens themselves are at fault, so that none was replayed
 
     @property
     def verdict(self) -> Verdict:
-        return worst([golden.verdict for golden in self.goldens])
+        return "fail" if self.lint else worst([golden.verdict for golden in self.goldens])
 
     def summary(self) -> dict[str, int]:
         verdicts = Counter(golden.verdict for golden in self.goldens)
@@ -78,6 +80,8 @@ class GateReport(Struct):
     def as_json(self) -> dict[str, Any]:
         rules: dict[str, RuleCount] = {}
         findings, goldens = [], []
+        if self.lint:
+            rules, findings = self.lint.rules, list(map(asdict, self.lint.findings))
         for golden in self.goldens:
             for turn in golden.turns:
                 add_counts(rules, turn.rules)

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 
 from replay.compare.calls import CallChange
 from replay.goldens.results import GateReport, GoldenResult, TurnResult
+from replay.reports.check_text import finding_lines
 from replay.reports.ci.cases import Case, Note, Suite, finding_note, note
-from replay.reports.ci.suites import undecided
+from replay.reports.ci.suites import check_suite, undecided
 from replay.reports.terminal import COLOURS, paint, verdict_line
 from replay.text import count, one_line
 
 
 def gate_lines(report: GateReport) -> Iterator[str]:
+    for finding in report.lint.findings if report.lint else ():
+        yield from (*finding_lines(finding), "")
     for golden in report.goldens:
         yield from golden_lines(golden)
     if any(turn.changes for golden in report.goldens for turn in golden.turns):
@@ -40,6 +43,8 @@ def turn_lines(turn: TurnResult) -> Iterator[str]:
 
 
 def gate_suite(report: GateReport) -> Suite:
+    if report.lint:
+        return Suite("replay test", report.verdict, _summary(report), check_suite(report.lint).cases)
     cases = [Case(golden.file, golden.verdict, list(_notes(golden))) for golden in report.goldens]
     cases += [undecided("goldens", "unchecked", report.problem)] if report.problem else []
     return Suite("replay test", report.verdict, _summary(report), cases)

@@ -13,6 +13,7 @@ from replay.scenarios import strategies
 from replay.scenarios.descriptions import two_figures
 from replay.scenarios.lint import Scenario, lint_scenarios
 from tests.support.logs import ROOT, calls, log, says, user, write_jsonl
+from tests.support.model_server import model_server
 
 
 def system(text):
@@ -210,6 +211,14 @@ def test_a_golden_may_own_up_to_a_fault_but_not_expect_a_forbidden_tool():
     assert golden(turn, head="note: 'The recording is at fault. false-claim: no call'") == []
     Path("replay.toml").write_text('[[forbidden]]\ntool = "cancel_*"')
     assert golden(turn, head="note: false-claim") == [("forbidden-tool", "expects-forbidden")]
+
+
+def test_replay_test_lints_before_it_asks(cli):
+    golden(ASKED.format("Refund order A-1234.", "refund_order", "A-1234", "One moment."))
+    with model_server(lambda request: {"content": "Hello."}) as server:
+        text, data, junit = (cli("test", "--agent", server.url, "--format", kind) for kind in ("text", "json", "junit"))
+    assert (text.exit_code, server.requests) == (1, []) and "the goldens themselves are at fault" in text.stdout
+    assert json.loads(data.stdout)["findings"][0]["kind"] == "expects-absent" and "<failure" in junit.stdout
 
 
 def test_what_cannot_be_read_is_never_a_pass(cli):

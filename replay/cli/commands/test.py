@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 def command(paths: tuple[Path, ...], overrides: "Overrides", record: bool, live: bool, output: str) -> None:
     """Replay goldens with the current model, prompt or agent.
 
-    PATHS are goldens or folders of them (default: goldens). A hard violation fails, and so does a change in the calls
-    that alter state. By default a model's responses come from the committed files: nothing is sent or written.
+    PATHS are goldens or folders of them (default: goldens). They are linted first. A hard violation fails, and so does
+    a change in the calls that alter state. By default a model's responses come from the committed files: nothing is
+    sent or written.
     """
     from replay.api.goldens import run_goldens
     from replay.reports.golden_text import gate_lines, gate_suite
