@@ -1,21 +1,18 @@
 """Records in tool results and catalogues: what identifies each, and which of them are products."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
 
-from replay.language.numbers import numbers_in
 from replay.ledger.fields import spelt_out
+from replay.ledger.rows import readings
 
 Record = dict[str, Any]
 
 _PRODUCT_IDS = ("sku", "артикул", "product id", "item id", "product code", "id", "code", "код", "código")
 _NAMES = ("name", "product name", "title", "product", "item", "название", "наименование", "nombre")
 _PRICES = ("price", "unit price", "list price", "price usd", "price eur", "cost", "цена", "precio")
-_EXPONENT = re.compile(r"-?\d(?:\.\d+)?[eE][+-]\d{1,2}")  # as spreadsheets write it
-_ONLY_A_NUMBER = re.compile(r"\D{0,4}\d[\d\s.,]*\D{0,5}")
 
 
 class Product(Struct, frozen=True):
@@ -50,17 +47,6 @@ def key_among(record: Record, names: tuple[str, ...]) -> str | None:
 
 def is_scalar(value: Any) -> bool:
     return isinstance(value, str | int | float) and value != ""
-
-
-def readings(value: Any) -> tuple[float, ...]:
-    """What a number, or a text such as `$1,250.00`, may mean."""
-    if isinstance(value, str) and _EXPONENT.fullmatch(value):
-        return (float(value),)
-    if isinstance(value, str):
-        found = numbers_in(value) if _ONLY_A_NUMBER.fullmatch(value) else []
-        sign = -1 if value.lstrip().startswith("-") else 1
-        return tuple(sign * reading for reading in found[0].readings) if len(found) == 1 else ()
-    return (value,) if type(value) in (int, float) else ()
 
 
 def records_in(data: Any) -> Iterator[Record]:

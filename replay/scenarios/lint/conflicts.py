@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from replay.ledger.rows import readings
 from replay.rules import Fault, Sound
 from replay.scenarios.lint.changes import last_change, time_explains
 from replay.scenarios.lint.facts import Fact, agree, read_facts
 from replay.scenarios.lint.phrases import pattern
 from replay.scenarios.lint.scenario import Scenario
-from replay.scenarios.records import readings
 from replay.text import one_line
 
 RULE = "conflicting-values"

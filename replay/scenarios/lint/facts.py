@@ -11,10 +11,11 @@ from replay.language.folding import fold
 from replay.language.stated.values import id_key
 from replay.language.stated.words import key_words, words_in
 from replay.ledger.facts.records import Field, Record, read_data, read_records
+from replay.ledger.rows import readings
 from replay.scenarios.lint.phrases import matches, pattern
 from replay.scenarios.lint.prompts import prompt_parts, statements
 from replay.scenarios.lint.scenario import Scenario
-from replay.scenarios.records import is_scalar, readings
+from replay.scenarios.records import is_scalar
 
 Pairs = frozenset[tuple[str, str]]
 
