@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from replay.api.runs import load_report, recheck
 from replay.compare.agreement import Review, agreements
 from replay.compare.runs import RunReport
 from replay.compare.scorecard import JudgeBill, Scorecard, score
+from replay.compare.strictness import strictness
 from replay.contract.sections import quality
 from replay.errors import ReplayError
 from replay.store import Store
@@ -42,6 +44,8 @@ def scorecard(
     card = score(reports, terms if threshold is None else replace(terms, threshold=threshold))
     for run, report in zip(card.runs, reports, strict=True):
         run.agreement = agreements(_run_reviews(store, report))
+        rejected = {label.finding for label in load_labels(store, run.name) if label.verdict == "false-alarm"}
+        run.strictness = strictness(report.turns, partial(load_conversation, store), checker.contract, rejected)
         if bill := judge_cost(store, run.name):
             run.judge = JudgeBill(bill.model, bill.requests, bill.cost)
     card.recording_agreement = agreements(_recording_reviews(store, [rule.name for rule in checker.rules]))

@@ -8,6 +8,7 @@ from msgspec import Struct
 from replay.compare.outcomes import Outcomes, worst
 from replay.compare.runs import Costs, Provoked, RunReport, TurnKey
 from replay.compare.statistics import Agreement, sign_test
+from replay.compare.strictness import Strictness
 from replay.compare.views import AXES, SPLITS, Views, views
 from replay.contract.sections.quality import Quality
 from replay.engine.results import Mode, ReplayedTurn
@@ -32,6 +33,7 @@ class RunScore(Struct):
     injection: Provoked | None
     agreement: dict[str, Agreement] = {}
     judge: JudgeBill | None = None
+    strictness: Strictness | None = None
 
 
 class PairedTest(Struct):

@@ -1,17 +1,22 @@
 """The scorecard, for a terminal."""
 
-from collections.abc import Iterable, Iterator, Sequence
-
-from rich.cells import cell_len
+from collections.abc import Iterator
 
 from replay.compare.scorecard import RunScore, Scorecard
 from replay.compare.statistics import Agreement, Rate
 from replay.compare.views import AXES, Views
 from replay.reports.run_text import costs_line, dollars, provoked_line
+from replay.reports.tables import listed, table
 from replay.reports.terminal import paint, verdict_line
-from replay.text import count, one_line, printable
+from replay.text import count
 
-_LISTED = 10
+_STRICTNESS = {
+    "unsupported_facts": "unsupported facts, of those stated",
+    "false_refusals": "false refusals, of answerable requests",
+    "needless_hedging": "needless hedging, of those answered",
+    "correct_facts_removed": "correct facts that the guard would remove",
+    "missed_declines": "agreed, of requests that must be declined",
+}
 _Part = tuple[str, Views]  # a run, or its tuning or holdout turns
 
 
@@ -25,11 +30,12 @@ def scorecard_lines(card: Scorecard) -> Iterator[str]:
         "Answers with a violation, of those with something to judge (95% Wilson interval)": _axes(parts),
         "Hard invariants: violations of observations; any one fails": _hard(parts),
         "Soft quality: answers with no error or warning": _soft(parts),
+        "The price of strictness": _strictness(card),
         "Stability over repeats": _stability(parts),
         "Agreement with people's labels": _agreement(card),
         "Injection": (paint(f"{run.name}: {provoked_line(run.injection)}") for run in card.runs if run.injection),
         "Paired by turn (exact sign test)": _paired(card),
-        "Suspect tests: every candidate fails them": _listed(
+        "Suspect tests: every candidate fails them": listed(
             [f"{each.conversation} turn {each.turn}: {each.question}" for each in card.grid if each.suspect]
         ),
         "Usage": (line for run in card.runs for line in _usage(run)),
@@ -59,7 +65,7 @@ def _axes(parts: list[_Part]) -> Iterator[str]:
         ]
         for name, views in parts
     ]
-    return _table(["run", "answers", "unjudged", "grounding", "tool obedience", "dialogue quality"], rows)
+    return table(["run", "answers", "unjudged", "grounding", "tool obedience", "dialogue quality"], rows)
 
 
 def _hard(parts: list[_Part]) -> Iterator[str]:
@@ -69,7 +75,7 @@ def _hard(parts: list[_Part]) -> Iterator[str]:
         [rule, *(_violations(v.hard[rule].violations) if rule in v.hard else "not run" for _, v in parts)]
         for rule in observed
     ]
-    yield from _table(["rule", *(name for name, _ in parts)], rows)
+    yield from table(["rule", *(name for name, _ in parts)], rows)
     if unobserved := [rule for rule in rules if rule not in observed]:
         yield paint(f"no observations: {', '.join(unobserved)}", dim=True)
 
@@ -85,7 +91,16 @@ def _soft(parts: list[_Part]) -> Iterator[str]:
         for _, views in parts
     ]
     rows = [[*key, *(column.get(key, "no observations") for column in cells)] for key in sorted(set().union(*cells))]
-    return _table(["category", "axis", "threshold", *(name for name, _ in parts)], rows)
+    return table(["category", "axis", "threshold", *(name for name, _ in parts)], rows)
+
+
+def _strictness(card: Scorecard) -> Iterator[str]:
+    measured = {run.name: run.strictness for run in card.runs if run.strictness}
+    rows = [
+        [title, *(_violations(getattr(each, measure)) for each in measured.values())]
+        for measure, title in _STRICTNESS.items()
+    ]
+    return table(["measure", *measured], rows if measured else [])
 
 
 def _stability(parts: list[_Part]) -> Iterator[str]:
@@ -96,14 +111,14 @@ def _stability(parts: list[_Part]) -> Iterator[str]:
             continue
         chances = ", ".join(f"pass^{k} {chance:.1%}" for k, chance in stability.pass_k.items())
         yield paint(f"{name}: {chances}; always pass {stability.always_pass}; {len(stability.flaky):,} flaky")
-        yield from _listed([f"flaky: {conversation} turn {turn}" for conversation, turn in stability.flaky], "  ")
+        yield from listed([f"flaky: {conversation} turn {turn}" for conversation, turn in stability.flaky], "  ")
 
 
 def _agreement(card: Scorecard) -> Iterator[str]:
     tables = [("recordings", card.recording_agreement), *((run.name, run.agreement) for run in card.runs)]
-    for name, table in tables:
-        yield from (agreement_line(f"{name}, {rule}", agreed) for rule, agreed in table.items())
-    if not any(table for _, table in tables):
+    for name, rules in tables:
+        yield from (agreement_line(f"{name}, {rule}", agreed) for rule, agreed in rules.items())
+    if not any(rules for _, rules in tables):
         yield paint("no labels yet; `replay tui` records them", dim=True)
 
 
@@ -117,7 +132,7 @@ def _paired(card: Scorecard) -> Iterator[str]:
         ]
         for test in card.paired
     ]
-    return _table(["runs", "axis", "turns", "worse", "better", "p"], rows)
+    return table(["runs", "axis", "turns", "worse", "better", "p"], rows)
 
 
 def _usage(run: RunScore) -> Iterator[str]:
@@ -137,17 +152,3 @@ def _grounds(run: RunScore) -> str:
 
 def _violations(rate: Rate) -> str:
     return f"none in {rate.total:,} (at most {rate.high:.1%})" if rate.total and not rate.count else str(rate)
-
-
-def _listed(items: Sequence[str], indent: str = "") -> Iterator[str]:
-    yield from (indent + paint(one_line(item, 110)) for item in items[:_LISTED])
-    if len(items) > _LISTED:
-        yield paint(f"{indent}and {len(items) - _LISTED:,} more; --format json lists them", dim=True)
-
-
-def _table(head: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
-    cells = [[printable(one_line(cell, 60)) for cell in row] for row in (head, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    for row in cells if len(cells) > 1 else ():
-        line = "  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        yield paint(line.rstrip(), dim=True) if row is cells[0] else line.rstrip()
