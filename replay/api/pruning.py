@@ -115,7 +115,7 @@ def _delete_unreadable(store: Store, conversation_id: str, source: str) -> None:
 def _delete_ownerless(store: Store, before: datetime) -> None:
     """What belongs to no stored conversation goes by the time when it was stored."""
     execute, moment = store.db.conn.execute, before.astimezone(UTC).isoformat()
-    execute("DELETE FROM unreadable WHERE hash IN (SELECT hash FROM unreadable_arrivals WHERE ingested < ?)", [moment])
+    execute("DELETE FROM unreadable WHERE ingested < ?", [moment])
     execute("DELETE FROM replies WHERE conversation IS NULL AND created < ?", [moment])
     execute(
         "DELETE FROM bundles WHERE number NOT IN (SELECT bundle FROM bundle_conversations)"

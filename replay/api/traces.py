@@ -6,6 +6,7 @@ Everything that is known between two arrivals is in the store, so a restart lose
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from replay.api.intake import Intake, Receipt
 from replay.checking import Checked
@@ -23,6 +24,7 @@ from replay.text import count
 
 ON_THE_WAY = "more of its spans may be on the way"
 
+_BATCH = 32  # bundles in one transaction
 _LONG_BUNDLE = 60  # spans; a longer one is not assembled again for each arrival
 _LONG_BUNDLE_SECONDS = 2.0
 
@@ -55,14 +57,14 @@ class Inbox:
                 if stored.save_spans(store, bundle, own, now):
                     is_long = stored.count_spans(store, bundle) > _LONG_BUNDLE + len(own)
                     stored.assemble_by(store, bundle, now + is_long * _LONG_BUNDLE_SECONDS)
-            self.catch_up(receipt, now)
+        self.catch_up(receipt, now)
 
     def catch_up(self, receipt: Receipt, now: float) -> None:
         """Assemble what has new spans, and show the findings whose time has come."""
         store = receipt.store
         while stored.due_bundle(store, now):
             with store.writing():
-                if number := stored.due_bundle(store, now):  # unless another process was quicker
+                for number in islice(iter(lambda: stored.due_bundle(store, now), None), _BATCH):
                     self._assemble(receipt, number, now)
 
     def _assemble(self, receipt: Receipt, number: int, now: float) -> None:
@@ -71,7 +73,8 @@ class Inbox:
             bundle = stored.load_bundle(store, number)
             awaited = self._awaited_traces(bundle, now)
             conversations, faults = _read(bundle.spans)
-            named = [each.id for each in conversations if each.id not in bundle.received]
+            ids = [each.id for each in conversations] or map(otlp.conversation_of, bundle.spans)
+            named = {name for name in ids if name and name not in bundle.received}
             # A root may yet bring the name, so only traces that have theirs are tied by what was said.
             ties = [*map(name_tie, named)] or history_ties(span for span in bundle.spans if span.trace not in awaited)
             if not _merge(store, number, ties):

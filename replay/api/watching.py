@@ -67,8 +67,8 @@ class Watch:
     def look(self) -> Ingested:
         """Ingest what is new since the last look."""
         receipt = Receipt(self._store)
-        tools = Path(self._options.tools).resolve() if self._options.tools else None
-        files = [file for file in log_files(self._paths) if not (tools and file.resolve() == tools)]
+        own = {Path(path).name: Path(path).resolve() for path in (self._store.path, self._options.tools) if path}
+        files = [file for file in log_files(self._paths) if file.name not in own or file.resolve() != own[file.name]]
         if self._journal.refresh(files):
             self._keep(receipt, self._journal.faults)
             self._keep(receipt, self._with_new_entries())

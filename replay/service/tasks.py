@@ -21,6 +21,8 @@ from replay.importers.traces.spans import Span, request_spans
 Judged = list[tuple[Conversation, Checked] | Unreadable]
 
 _RECORDS = 20_000  # in one body
+_JSON_OBJECT = re.compile(rb'[ \t]*\{\s*"')
+_OTLP_KEY = re.compile(rb'"resource(?:Spans|Logs)"')
 _OTLP_LOGS = re.compile(rb'\s*\{\s*"resourceLogs"')
 
 
@@ -36,7 +38,10 @@ def check(intake: Intake, log: bytes) -> CheckReport:
 
 
 def read_export(_: Intake, body: bytes) -> Export:
-    return _export(read_spans(body))
+    spans = read_spans(body)
+    if not spans and _JSON_OBJECT.match(body) and not _OTLP_KEY.search(body):
+        raise HTTPException(400, "this JSON has no `resourceSpans`; a log of any other format goes to /v1/logs")
+    return _export(spans)
 
 
 def read_log(intake: Intake, body: bytes) -> Judged | Export:

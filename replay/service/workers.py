@@ -40,9 +40,7 @@ class Workers(ExitStack):
         return cast(Result, pickle.loads(done))
 
     def _start(self) -> Processes:
-        processes = self.enter_context(local_workers(self._jobs))
-        processes.executor.submit(int)  # they are started by the first task
-        return processes
+        return self.enter_context(local_workers(self._jobs))
 
 
 def _perform(intake: Intake, item: tuple[Task[Any], Body]) -> Any:

@@ -22,18 +22,14 @@ def save_revision(
 ) -> tuple[Revision, Change]:
     """`earlier` are the assemblies that it supersedes. One with its id keeps its row; others pass on their labels."""
     standing = [revision for revision in earlier if _stands(store, revision)]
-    digests = prefix_digests(conversation.messages)
-    same = next((revision for revision in standing if _is_same(revision, conversation)), None)
-    if same and same.digest not in digests:
-        # As a history of no messages, the stored copy is one that the new assembly continues.
-        store.db.execute("UPDATE conversations SET length = 0, digest = ? WHERE key = ?", [digests[0], same.key])
-    key, change = save_conversation(store, conversation, checked)
+    same = next((revision.key for revision in standing if _is_same(revision, conversation)), None)
+    key, change = save_conversation(store, conversation, checked, replaces=same)
     for revision in standing:
         if revision.key != key:
             store.db.execute("UPDATE OR IGNORE labels SET conversation = ? WHERE conversation = ?", [key, revision.key])
             delete_conversation(store, revision.key)
             reattach_labels(store, Place(key), checked.findings)
-    return Revision(conversation.id, key, digests[-1]), change
+    return Revision(conversation.id, key, prefix_digests(conversation.messages)[-1]), change
 
 
 def superseded(conversation: Conversation, earlier: Iterable[Revision], current: set[str]) -> list[Revision]:

@@ -94,6 +94,14 @@ def test_a_trace_that_serves_two_conversations_keeps_the_other(cli):
         assert b"yzzyva" not in on_disk()
 
 
+def test_spans_that_only_name_the_conversation_go_with_it():
+    with Store(DB) as store:
+        receive(store, *trace("zyzzyva", {"input.value": "A quote, please"}))
+        receive(store, *quoting("zyzzyva"))
+        assert prune(store, ["zyzzyva"])["spans"] == 7
+        assert store.db.table("spans").count == 0
+
+
 def test_a_reader_that_keeps_the_text_alive_is_reported(cli):
     cli("ingest", write_jsonl("log.jsonl", lying("zyzzyva")))
     with Store(DB) as store, closing(sqlite3.connect(DB)) as reader:

@@ -166,3 +166,19 @@ def test_real_logs_that_grow_end_as_if_read_at_once(store, watch, name):
         append(name, written[start : start + step])
         watch.look()
     assert (texts(store), list_unreadable(store)) == ([[m.text for m in next(read_logs(["logs"])).messages]], [])
+
+
+def test_the_command_prints_each_look_until_it_is_interrupted(store, cli, monkeypatch):
+    lines = iter([line("b") + line("c")[:20]])
+
+    def sleep(_):
+        if (more := next(lines, None)) is None:
+            raise KeyboardInterrupt
+        append("a.jsonl", more)
+
+    append("a.jsonl", line("a"))
+    monkeypatch.setattr("replay.api.watching.time.sleep", sleep)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    result = cli("ingest", "--watch", "logs", "--db", "logs/own.db", "--format", "json")
+    assert [json.loads(printed)["stored"]["added"] for printed in result.stdout.splitlines()] == [1, 1]
+    assert (result.exit_code, result.stderr.splitlines()[1:]) == (2, ["logs/a.jsonl: its last record is unfinished"])
