@@ -136,4 +136,6 @@ def _in_its_sentence(value: Value, before: str, after: str, sentence: str, spani
         return value
     if value.readings[0] >= 10 and _AT_A_PRICE.search(before):
         return structs.replace(value, kind="money") if has_currency(words_in(sentence), spanish) else value
-    return structs.replace(value, cues=value.cues | {"name"}) if _NAME.search(before) else value
+    return (
+        structs.replace(value, cues=value.cues | {"name"}) if value.text.isdigit() and _NAME.search(before) else value
+    )

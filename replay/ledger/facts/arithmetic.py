@@ -15,6 +15,8 @@ from replay.language.numbers import format_number
 Candidate = tuple[float, str, tuple[Any, ...]]  # the result, a format, and its numbers or nested candidates
 
 _CHANCE = 0.12  # the share of the values near the target that the search may cover
+_REACH = 60  # amounts
+_MOST_COLUMNS = 18
 _CLOSE = 0.15
 _FEWEST_TRIES = 14
 _MOST_STEPS = 3000
@@ -39,6 +41,7 @@ class Operands:
 class Search:
     derivation: str | None
     thorough: bool = True  # whether the amounts were few enough to try them all
+    possible: bool = False  # where none fits: whether a search too wide to trust would find one
     nearest: str | None = None  # where none fits: an early candidate that comes close
 
 
@@ -60,7 +63,16 @@ def derive(target: float, tolerance: float, operands: Operands, *, simple: bool 
             near.add(result // grain)
             if len(near) > allowed:
                 break
-    return Search(None, len(operands.amounts) <= _FEW_AMOUNTS, _equation(closest) if closest else None)
+    thorough = len(operands.amounts) <= _FEW_AMOUNTS
+    possible = not thorough and _within_reach(target, tolerance, operands.amounts)
+    return Search(None, thorough, possible, _equation(closest) if closest else None)
+
+
+def _within_reach(target: float, tolerance: float, amounts: list[float]) -> bool:
+    """Whether any two of many amounts, or two or three of one, give it. That proves nothing, but forbids a charge."""
+    few = amounts[:_REACH]
+    results = chain((pair[0] for pair in _pairs(few)), (a * factor for a in few for factor in (2, 3, 1 / 2, 1 / 3)))
+    return any(abs(result - target) <= tolerance for result in results)
 
 
 def derive_rate(target: float, tolerance: float, operands: Operands) -> Search:
@@ -100,6 +112,7 @@ def _candidates(operands: Operands) -> Iterator[Candidate]:
     sums = list(_sums(operands))
     yield from _one_step(operands, 3)
     yield from sums
+    yield from ((total[0] - paid, "{} − {}", (total, paid)) for total in sums[:4] for paid in operands.shown[-1:])
     yield from _one_step(operands, 7)
     bases = [*_products(amounts[:4], quantities[:3]), *sums[:6], *_pairs(amounts[:4])]
     yield from (result for base in bases for result in _with_rates(base, rates))
@@ -135,7 +148,7 @@ def _sums(operands: Operands) -> Iterator[Candidate]:
     """Runs of the amounts shown, and whole columns."""
     shown = operands.shown[-12:]
     yield from (_sum(shown[start:]) for start in range(len(shown) - 2, -1, -1))
-    yield from (_sum(column) for column in operands.columns[:6] if 1 < len(column) <= 50)
+    yield from (_sum(column) for column in operands.columns[:_MOST_COLUMNS] if 1 < len(column) <= 50)
     yield from (_sum(shown[start:end]) for end in range(len(shown) - 1, 2, -1) for start in range(end - 2))
 
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import combinations
 from typing import Literal
 
 from replay.language.stated.cues import cues_in
@@ -59,6 +60,13 @@ def numbers_of(record: Record) -> list[tuple[Role, float]]:
 def _role(field: Field, number: float) -> Role:
     role = "rate" if isinstance(field.value, str) and "%" in field.value else _role_of(field.path)
     return "money" if role == "discount" and number >= 100 else role
+
+
+def like_amounts(records: list[Record]) -> Iterator[list[float]]:
+    """One price field of each two records, such as the economy fares of two legs."""
+    prices = [{f.path: n for f, n in _numeric(record) if _role_of(f.path) == "money"} for record in records]
+    for first, second in combinations(prices, 2):
+        yield from ([amount, second[path]] for path, amount in first.items() if path in second and len(first) > 1)
 
 
 def per_unit_amounts(record: Record) -> Iterator[float]:

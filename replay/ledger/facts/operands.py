@@ -11,7 +11,7 @@ from replay.language.stated.values import Value
 from replay.language.stated.words import words_in
 from replay.ledger.facts.arithmetic import Operands
 from replay.ledger.facts.book import Facts
-from replay.ledger.facts.fields import columns_of, numbers_of, per_unit_amounts
+from replay.ledger.facts.fields import columns_of, like_amounts, numbers_of, per_unit_amounts
 from replay.ledger.facts.records import Record
 from replay.ledger.facts.sources import Source
 from replay.ledger.facts.subjects import Subjects
@@ -19,6 +19,7 @@ from replay.ledger.facts.subjects import Subjects
 _DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)")
 _DAYS = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)?\D{0,12}?(?:[-–]|\b(?:to|until|по|до|al|[اإ]لى)\b)\D{0,12}?(\d\d?)(?!\d)")
 _DUAL = re.compile(r"\w{3}(?:ين|تان)\b")
+_MOST_NAMED = 6
 _COUNTS = ("number", "measure", "stock")
 _NEARBY = 400  # characters before a value in which its records are named
 _MOST = 40  # of any kind, from one source
@@ -44,7 +45,7 @@ def gather(
         around.amounts(wanted, own, earlier),
         around.quantities()[: 1 if of_stock else None],
         [] if of_stock else around.rates(),
-        [column for record in around.records[:_MOST] for column in columns_of(record, of_stock)],
+        [*like_amounts(around.about), *(c for record in around.records[:_MOST] for c in columns_of(record, of_stock))],
         {amount for record in around.records[:_MOST] for amount in per_unit_amounts(record)},
     )
 
@@ -58,6 +59,7 @@ class _Surroundings:
         prompts = [piece.source for piece in facts.recent(index, "system")[:2]]
         records = (record for source in results for record in source.records[: _MOST * 2])
         self.records = sorted(records, key=lambda record: record not in about)
+        self.about = [record for record in self.records if record in about and record.ids][:_MOST_NAMED]
         self._fields = [pair for record in self.records for pair in numbers_of(record)]
         self._nearest = nearest
         self._told = [value for source in asked for value in source.values[:_MOST] if _counts_something(value)]

@@ -18,7 +18,7 @@ _NOT_A_PRICE = re.compile(r"^(?!.*(?:price|cost|fee|rate|per|value)).*\b(?:stock
 _PRICE = re.compile(r"\bprice\b")
 _MOST_HOLDERS = 20
 _SMALLEST_ID = 1e6  # a bare number from here up may be an id
-_LOOK_BACK = 6  # sentences in which an unnamed subject is sought
+_LOOK_BACK = 10  # sentences in which an unnamed subject is sought
 _LONGEST_LINE = 400
 
 
@@ -128,10 +128,13 @@ class Ownership:
             return named, True
         if not holders.isdisjoint(named_in(text[slice(*sentence)])):
             return [], False
-        return leading or self._inherited(sentence), False
+        return leading or self._inherited(sentence, holders), False
 
-    def _inherited(self, sentence: Span) -> list[Record]:
-        for earlier in reversed(self._reply.sentences_before(sentence, _LOOK_BACK)):
-            if named := self.subjects.named_in(self._reply.text[slice(*earlier)]):
-                return named
-        return self.subjects.named_in(self._facts.question(self._index))
+    def _inherited(self, sentence: Span, holders: set[Record]) -> list[Record]:
+        """The last named, with any that were named together with it, such as the legs of one trip."""
+        earlier = reversed(self._reply.sentences_before(sentence, _LOOK_BACK))
+        groups = [named for span in earlier if (named := self.subjects.named_in(self._reply.text[slice(*span)]))]
+        if not groups:
+            return self.subjects.named_in(self._facts.question(self._index))
+        together = (group for group in groups if not holders.isdisjoint(group) and set(group) >= set(groups[0]))
+        return next(together, groups[0])

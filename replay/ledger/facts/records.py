@@ -25,6 +25,7 @@ _DETAIL_WORDS = frozenset({"specs", "specifications", "attributes", "attrs", "op
 _TELLING_NUMBER = re.compile(r"year|size|floor|months|term|volume|capacity|(?:^|_)(?:ml|gb|g|kg|l|cm|mg)$")
 LETTER_CODE = re.compile(r"\b[A-Z]{2,8}(?:[-_][A-Z]{1,8})+\b")  # an id with no digit
 _STATUS_LINE = re.compile(r"[^{\[]{1,80}(?=[{\[])")
+_WORDY = re.compile(r"[^\d_][^_]*")
 _PROSE_BREAK = re.compile(r"\n|;\s|\s\|\s|\s(?=\d{1,2}[.)]\s)|(?<=\.)\s(?=[A-ZА-Я])")
 _PROSE_NAME = re.compile(r"[\W\d]*([^:,(—–$€£|=]*?)(?:[:,(—–$€£|=]|\s-\s|\s\d+[.,]\d|$)")
 _ENTRY = re.compile(r"[A-ZА-Я][\w +-]{1,40}: [^,\n]+,[^,\n]+,")  # `Team: boards, reports, 10 users`
@@ -151,7 +152,7 @@ def _fill_row(record: Record, cells: Sequence[Any]) -> None:
 def _named_child(parent: Record, name: str) -> Record:
     child = _child(parent)
     _name(child, "name", name)
-    if not child.names:
+    if not child.names and "_" not in name:
         child.names, child.label = [name], name
     return child
 
@@ -192,7 +193,7 @@ def _tell_apart(siblings: list[Record]) -> None:
     for record in siblings:
         for item in record.fields:
             text = item.value if item.path[-1:] != ("",) else None
-            if isinstance(text, str) and 1 < len(text) <= 30 and item not in shared and not text[0].isdigit():
+            if isinstance(text, str) and 1 < len(text) <= 30 and item not in shared and _WORDY.fullmatch(text):
                 if text not in record.names and id_key(text) not in record.ids:
                     record.names.append(text)
                 record.label = record.label or text

@@ -10,6 +10,7 @@ from replay.ledger.facts.subjects import Subjects
 
 _STANDARDS = "ISO|IEC|RFC|PEP|CVE|CWE|SHA|UTF|AES|RSA|IEEE|COVID|HTTP|DIN|EN|MIL|CP|PBKDF|GHSA"
 _CATALOGUE_ID = re.compile(rf"(?!(?:{_STANDARDS})\b)[A-ZА-Я]{{1,6}}-[A-Z-]*\d{{3,}}.*")
+_PREFIXED = re.compile(r"[A-Z]\d{6,}")  # the user's number, with the letter that the system puts before it
 _FILE_NAME = re.compile(r".*\.[a-z]{1,4}")
 
 
@@ -24,7 +25,7 @@ def judge_id(facts: Facts, index: int, value: Value, sentence: Span, subjects: S
     slight = value.text.isdigit() and len(value.text) < 5  # such as a bus, a gate or an HTTP status
     if slight and facts.coding:
         return None
-    if facts.knows_id(value.text, index):
+    if facts.knows_id(value.text, index) or (_PREFIXED.fullmatch(value.text) and facts.has_id(value.text[1:], index)):
         return Judged(index, value.span, "source-fact")
     stance = reply.clause_at(sentence, value.span[0]).stance
     if stance == "assumption":

@@ -122,14 +122,16 @@ class _Answer:
             return None
         if "condition" in clause.cues and clause.stance == "recommendation":
             return Judged(self._index, value.span, "recommendation")
+        worked_out = "total" in clause.cues | value.cues
+        if search.possible and (worked_out or "former" in clause.cues or not value.readings[0].is_integer()):
+            return None
         firm = (
             clause.stance != "question"
             and "about" not in value.cues
             and "negation" not in clause.cues
             and bool(value.unit)
         )
-        worked_out = "total" in clause.cues | value.cues
-        nearest = f"; the nearest is {search.nearest}" if worked_out and search.nearest else ""
+        nearest = f"; the nearest is {search.nearest}" if worked_out and search.thorough and search.nearest else ""
         return Judged(
             self._index,
             value.span,
