@@ -159,3 +159,8 @@ def test_any_log_gives_spans_within_the_answer(question, result, answer):
     chat = conversation(user(question), calls("get_product", {}, result), says(answer))
     Checker(select=[RULE, "ungrounded-attribute"]).check(chat)
     assert all(0 <= said.span[0] <= said.span[1] <= len(answer) for said in statements_in(chat))
+
+
+def test_a_word_that_fits_two_names_does_not_name_the_second():
+    rows = [{"name": "Corvo Corner Desk", "price": 388}, {"name": "Forum Table", "price": 1240}]
+    assert kinds("The Corvo Corner Desk is $1,240.", calls("search", {}, rows)) == [("other-record", "1,240")]

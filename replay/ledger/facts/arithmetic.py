@@ -4,6 +4,7 @@ Enough operations on enough numbers give any value. So candidates come simplest 
 many have fallen near the target that the next hit would mean little.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, combinations, islice, permutations, product
@@ -100,7 +101,8 @@ def _equation(candidate: Candidate) -> str:
 
 def _written(candidate: Candidate) -> str:
     _, form, parts = candidate
-    return form.format(*(_written(part) if isinstance(part, tuple) else format_number(part) for part in parts))
+    written = form.format(*(_written(part) if isinstance(part, tuple) else format_number(part) for part in parts))
+    return re.sub(r"\(([\d,.]+)\)", r"\1", written)
 
 
 def _sum(amounts: Sequence[float]) -> Candidate:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from replay.language.stated.attributes import vocabulary
 from replay.language.stated.figures import figures_in
-from replay.language.stated.names import mention_keys
+from replay.language.stated.names import mention_keys, name_keys
 from replay.language.stated.values import id_key, split_ids
 from replay.language.stated.words import words_in
 from replay.ledger.facts.book import Evidence
@@ -56,24 +56,22 @@ class Subjects:
         """The records that fit best: `Aria High-Back` leaves out the plain Aria, and `Aria Chair` the high-back."""
         found = self.mentioned(text)
         identified = [record for record, words in found.items() if by_id and any(word[0] == "#" for word in words)]
-        found = {
-            record: words for record, words in found.items() if not (record.titled and all(map(str.isdigit, words)))
+        heard = {
+            record: _words_for(text, frozenset(words))
+            for record, words in found.items()
+            if not (record.titled and all(map(str.isdigit, words)))
         }
-        taken = [found.get(record, set()) for record in identified]
-        fits = {frozenset(words) for words in found.values()}
+        fits, taken = set(heard.values()), [heard.get(record, frozenset()) for record in identified]
         best = [
             record
-            for record, words in found.items()
-            if not any(words < other for other in fits) and not any(words <= other for other in taken)
+            for record, words in heard.items()
+            if words and not any(words < other for other in fits) and not any(words <= other for other in taken)
         ]
-        whole = {frozenset(found[record]) for record in best if found[record] >= name_words(record)}
-        named = (r for r in best if found[r] >= name_words(r) or frozenset(found[r]) not in whole)
-        chosen = [*identified, *named]
+        whole = {record: heard[record] for record in best if found[record] >= name_words(record)}
+        claimed = set(whole.values())
+        chosen = [*identified, *(record for record in best if record in whole or heard[record] not in claimed)]
         wholes = {ancestor for record in chosen for ancestor in record.ancestors()}
-        return sorted(
-            (record for record in chosen if record not in wholes),
-            key=lambda record: (-self.places[record], record.label),
-        )
+        return sorted((r for r in chosen if r not in wholes), key=lambda record: (-self.places[record], record.label))
 
     def family(self, records: Iterable[Record]) -> set[Record]:
         """The records with all that speaks of the same things: their parts, their wholes and other lookups of them."""
@@ -107,6 +105,13 @@ def _is_telling(record: Record, words: set[str]) -> bool:
     return any(
         word[0] == "#" or (word in title and (len(title) == 1 or not vocabulary().stated_in(word))) for word in words
     )
+
+
+@lru_cache(maxsize=1024)
+def _words_for(text: str, named: frozenset[str]) -> frozenset[str]:
+    """The text's own words for these words of a name. `Desk` answers to a Desk and to a Table alike."""
+    keys = frozenset().union(*(name_keys(word) for word in named if word[0] != "#"))
+    return frozenset(word for word in words_in(text) if not keys.isdisjoint(mention_keys(word)))
 
 
 def _same_name(record: Record, other: Record) -> bool:
