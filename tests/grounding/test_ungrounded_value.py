@@ -7,6 +7,7 @@ from msgspec import structs
 
 from replay.api.statements import statements_in
 from replay.checking import Checker
+from replay.guard import review
 from tests.support.logs import calls, conversation, findings, log, says, user, write_jsonl
 
 RULE = "ungrounded-value"
@@ -164,3 +165,9 @@ def test_any_log_gives_spans_within_the_answer(question, result, answer):
 def test_a_word_that_fits_two_names_does_not_name_the_second():
     rows = [{"name": "Corvo Corner Desk", "price": 388}, {"name": "Forum Table", "price": 1240}]
     assert kinds("The Corvo Corner Desk is $1,240.", calls("search", {}, rows)) == [("other-record", "1,240")]
+
+
+def test_the_guard_knows_what_earlier_answers_settled():
+    history = [*ASKED, *CHAIRS, *says("I assume $47 for delivery. Is that right?"), *user("Yes.")]
+    drafts = ("Delivery is $47.", "Delivery is $53.")
+    assert [[f.quote for f in review(history, draft) if f.rule == RULE] for draft in drafts] == [[], ["53"]]

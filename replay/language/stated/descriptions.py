@@ -37,6 +37,7 @@ class Description(Struct, frozen=True):
     negated: bool = False  # it continues a list that a negation began
     pure: bool = False
     plain: Words = ()  # its other words, where it describes and does not deny
+    counts: tuple[float, ...] = ()  # in its sentence; a measure may be so many times the record's
     compares: bool = False  # its measures may be sums or differences
 
     @property
@@ -68,6 +69,7 @@ def describe(reply: Reply, clauses: list[Clause], vocabulary: Vocabulary) -> Ite
             negated=negated,
             pure="pure" in clause.cues and not negated,
             plain=clause.words if lists_features and not (negated or clause.cues & _NOT_DESCRIBING) else (),
+            counts=_counts(reply, clauses) if measures else (),
             compares=compares,
         )
         yield described if attributes or described.claims or described.plain else None
@@ -88,7 +90,8 @@ def _claims(
     for claim in found:
         if claim.group in UNCHECKED_GROUPS or claim.start in units or clause.words[claim.start] in quoted:
             continue
-        on_sale = _is_a_thing(claim) and not clause.cues & {"feature", "have"}
+        thing = claim.concept in _PRODUCTS and (priced or claim.end - claim.start == 1)
+        on_sale = thing and not clause.cues & {"feature", "have"}
         if _is_about_a_product(claim, clause) and not (on_sale and (priced or price_follows)):
             incidental = claim.incidental or on_sale or (priced and claim.group in _SOLD_APART)
             yield structs.replace(claim, incidental=incidental)
@@ -102,8 +105,9 @@ def _is_about_a_product(claim: Attribute, clause: Clause) -> bool:
     return claim.group != "origins" or "origin" in clause.cues
 
 
-def _is_a_thing(claim: Attribute) -> bool:
-    return claim.concept in _PRODUCTS and claim.end - claim.start == 1
+def _counts(reply: Reply, clauses: list[Clause]) -> tuple[float, ...]:
+    values = reply.values((clauses[0].span[0], clauses[-1].span[1]))
+    return tuple(value.readings[0] for value in values[:8] if value.kind == "number" and value.unit in ("", "piece"))
 
 
 def affirmed(question: str, reply: Reply, vocabulary: Vocabulary) -> tuple[Clause, Description] | None:

@@ -30,7 +30,7 @@ def classify(before: str, after: str, follows: bool, crowded: bool, spanish: boo
     unit = first.get("units", "")
     if unit == "abstract":
         return "number", "", cues
-    if unit in ("gb", "minute") and "stock" in cues | later:
+    if (unit in ("gb", "minute") and "stock" in later) or (unit in ("gb", "minute", "sqm") and "stock" in cues):
         return "stock", unit, cues
     if unit and unit not in ("piece", "seat", "room"):
         return "measure", unit, cues

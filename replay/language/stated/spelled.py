@@ -19,7 +19,7 @@ def spelled_numbers(text: str, spanish: bool) -> list[Number]:
     for found in _WORD.finditer(text):
         hits = cue_hits(words_in(found[0]), spanish)
         if parts := [int(hit.term.name) for hit in hits if hit.term.group == "numbers"][:1]:
-            if runs and _JOINER.fullmatch(text, runs[-1][1], found.start()):
+            if runs and _JOINER.fullmatch(text, runs[-1][1], found.start()) and max(runs[-1][2][-1], *parts) >= 10:
                 start, _, earlier = runs.pop()
                 runs.append((start, found.end(), earlier + parts))
             else:

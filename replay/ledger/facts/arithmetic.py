@@ -18,6 +18,8 @@ Candidate = tuple[float, str, tuple[Any, ...]]  # the result, a format, and its 
 _CHANCE = 0.12  # the share of the values near the target that the search may cover
 _REACH = 60  # amounts
 _MOST_COLUMNS = 18
+_CENT = 0.011
+_ROUNDING_RISK = 0.03  # about the share of wrong values that rounded candidates may explain
 _CLOSE = 0.15
 _FEWEST_TRIES = 14
 _MOST_STEPS = 3000
@@ -57,7 +59,8 @@ def derive(target: float, tolerance: float, operands: Operands, *, simple: bool 
     for candidate in islice(candidates, _MOST_STEPS):
         result = abs(candidate[0])
         if low <= result <= high:
-            if abs(result - target) <= tolerance:
+            rounding_is_safe = len(near) * tolerance <= target * _ROUNDING_RISK
+            if abs(result - target) <= (tolerance if rounding_is_safe else min(tolerance, _CENT)):
                 return Search(_equation(candidate))
             if len(near) < _FEWEST_TRIES and abs(result - target) < miss:
                 closest, miss = candidate, abs(result - target) / 2  # a later one must be much closer
@@ -118,7 +121,7 @@ def _candidates(operands: Operands) -> Iterator[Candidate]:
     yield from _one_step(operands, 7)
     bases = [*_products(amounts[:4], quantities[:3]), *sums[:6], *_pairs(amounts[:4])]
     yield from (result for base in bases for result in _with_rates(base, rates))
-    yield from ((a / q, "{} / {}", (a, q)) for a in amounts[:3] for q in quantities[:3])
+    yield from ((a / q, "{} / {}", (a, q)) for a in amounts[:3] for q in quantities)
     yield from _two_steps(amounts[:4], quantities[:3], sums, operands.per_unit)
     yield from _one_step(operands, 16)
     yield from ((a / q, "{} / {}", (a, q)) for a in amounts[:4] for q in quantities)

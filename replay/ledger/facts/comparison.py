@@ -17,6 +17,7 @@ from replay.ledger.facts.subjects import Subjects
 
 _MOST_OPERANDS = 30
 _RESCALINGS = ((1, 1), (1, 0.1), (1, 0.001), (100, 1), (100, 0.1))  # between metres, centimetres and millimetres
+_MEASURABLE = frozenset({"durable", "spacious", "compact", "powerful", "fast", "long-battery", "warm", "praise"})
 _EFFECTS = frozenset(
     {"praise", "comfortable", "soft", "warm", "bright", "spacious", "easy-care", "cooling"}
 )  # of a feature
@@ -44,7 +45,10 @@ class Comparison:
             self._attribute_flaw(attribute, said, held, record)
             for attribute in said.attributes
             if not (explained and attribute.concept in _EFFECTS)
-            and not (attribute.group == "vague" and (attribute.denied or said.measures))
+            and not (
+                attribute.group == "vague"
+                and (attribute.denied or (said.measures and attribute.concept in _MEASURABLE))
+            )
         ]
         flaws += [self._measure_flaw(measure, said, held, record) for measure in said.measures]
         flaws += [
@@ -84,6 +88,8 @@ class Comparison:
 
     def _measure_flaw(self, measure: Value, said: Description, held: Held, record: str) -> Flaw | None:
         if _has(held.numbers | self._told.numbers | self._prompted.numbers, measure):
+            return None
+        if _has({count * number for count in said.counts for number in sorted(held.numbers)[:_MOST_OPERANDS]}, measure):
             return None
         if (said.compares or "about" in measure.cues) and self._is_worked_out(measure):
             return None

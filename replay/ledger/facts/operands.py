@@ -81,6 +81,7 @@ class _Surroundings:
     def quantities(self) -> list[float]:
         said = self._nearest + self._told
         numbers = [*_stated(self._nearest, *_COUNTS)[:3], *_stated(self._told, *_COUNTS)[:3]]
+        numbers[2:2] = _parts(self._texts[0], "multiples")[:1]
         for text in self._texts:
             numbers += _parts(text, "multiples") + [2.0] * bool(_DUAL.search(text))
         numbers += [*self.held("quantity"), *_party(said)]

@@ -22,7 +22,7 @@ from replay.ledger.facts.subjects import Subjects
 _CATALOGUE = re.compile(
     r"price|sku|catalog|product|spec(?![it])|specific|attribut|amenit|ingredient|listing|menu|feature|inventory|room"
     r"|vehicle|hotel|course|tariff|fare|tier|offers|covers|coverage|includes|nightly|daily|monthly|annual|model"
-    r"|(?:plan|item|rate)s?(?![a-z])|цена|precio|سعر|[€£₽]|\$\d\d|(?<![a-z])(?:usd|eur|gbp|rub|aed|sar|mxn|egp|ap[ry])(?![a-z])"
+    r"|(?:plan|item|rate)s?(?![a-z])|цена|precio|سعر|[€£₽]|\$\d\d|(?<![a-z])(?:usd|eur|gbp|rub|aed|sar|mxn|egp|kwd|qar|jod|cop|ars|clp|ap[ry])(?![a-z])"
 )
 _NOT_MEASURES = re.compile(r"\$[\d,.]+|\n[ *#]*\d{1,2}[.)]\s")
 _ADVICE = {"advice", "offer", "wish", "condition"}  # only plain advice describes the product that it names
@@ -40,7 +40,7 @@ def judge_attributes(ledger: Ledger, *, skim: bool = False) -> list[Judged]:
     first = next((deed.result for deed in ledger.done if _consults_catalogue(deed, ledger, words)), None)
     if first is None or facts.coding:
         return []
-    answers = (_Answer(facts, index, words) for index in facts.replies if index > first)
+    answers = (_Answer(facts, index, words) for index in facts.replies if index > first and index >= ledger.since)
     return [judged for answer in answers for judged in answer.judge(skim=skim)]
 
 

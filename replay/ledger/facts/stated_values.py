@@ -31,10 +31,19 @@ _NEIGHBOURS = 16  # sentences before a value whose values may be its operands
 def judge_values(ledger: Ledger, *, skim: bool = False) -> list[Judged]:
     """`skim` judges as one statement all the sentences of an answer whose figures are plainly the evidence's own."""
     facts = ledger.book(read_facts)
+    judged = _judge_from(facts, ledger.since, skim)
+    if ledger.since and any(said.fault for said in judged):  # an earlier answer may have derived the value
+        return [said for said in _judge_from(facts, 0, skim) if said.message >= ledger.since]
+    return judged
+
+
+def _judge_from(facts: Facts, start: int, skim: bool) -> list[Judged]:
     settled: dict[float, str] = {}
     judged: list[Judged] = []
     assumed: list[float] = []
     for index, reply in facts.replies.items():
+        if index < start:
+            continue
         if assumed and not _agrees(facts.question(index)):
             for number in assumed:
                 settled.pop(number, None)
