@@ -80,8 +80,9 @@ class _Meter:
     def _mended_facts(self, turn: ReplayedTurn, offset: int) -> Iterator[_Observation]:
         conversation = self._load(turn.conversation)
         messages = transcript(conversation, [turn])[: turn.recorded_range.start + offset + 1]
-        mending = mend_reply(Ledger(replace(conversation, messages=messages, journal=None), self._contract))
-        rejected = [f.span for f in _unsupported(turn.candidate) if f.id in self._false_alarms and f.span]
+        findings = [finding for finding in _unsupported(turn.candidate) if finding.message == turn.start + offset]
+        mending = mend_reply(Ledger(replace(conversation, messages=messages, journal=None), self._contract), findings)
+        rejected = [finding.span for finding in findings if finding.id in self._false_alarms and finding.span]
         offences = [each for each in mending.offences if not any(overlap(each.span, span) for span in rejected)]
         unsupported, sound = mending.apportion(offences)
         yield from [("unsupported_facts", True)] * unsupported

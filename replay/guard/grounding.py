@@ -55,7 +55,8 @@ def mend(
 def _ledger(messages: Messages, draft: Draft, claims: Sequence[Any] | None, contract: Contract | None) -> Ledger:
     """With no tools named, a history with no call is still whole, so a row that it lacks was not retrieved."""
     reply = {"content": draft} if isinstance(draft, str) else dict(draft)
-    if given := list(claims or reply.pop("claims", None) or ()):
+    beside = reply.pop("claims", None)
+    if given := list(claims or beside or ()):
         if claims_within(given) is None:
             raise ReplayError("the claims have no sku, field_path and wording; see claims_schema()")
         reply["content"] = with_claims(reply.get(text_key(reply) or "") or "", given)

@@ -49,16 +49,16 @@ class Mending(NamedTuple):
         return not (fact.is_value and f"{words}: " in self.after)
 
 
-def mend_reply(ledger: Ledger) -> Mending:
-    """Of the ledger's last message."""
+def mend_reply(ledger: Ledger, findings: list[Finding] | None = None) -> Mending:
+    """Of the ledger's last message. Its `findings` by the source rules may be known already."""
     *history, reply = ledger.messages
     text = reply.text
     if (declared := declared_in(reply)) and not declared.broken:
-        text = declared.text.strip()
+        text, findings = declared.text.strip(), None  # their spans would move
         reply = Message("assistant", with_claims(text, declared.claims))
         ledger = Ledger(replace(ledger.conversation, messages=[*history, reply]), ledger.contract)
     language, facts = _language_of([text]), stated_facts(text, ledger.contract)
-    findings = source_findings(ledger)
+    findings = source_findings(ledger) if findings is None else findings
     if not (offences := offences_of(ledger, findings, language)):
         return Mending(text, text, findings, [], [], facts)
     subjects = Subjects(ledger.book(read_facts).recent(len(history), "tool"))

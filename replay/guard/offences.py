@@ -14,6 +14,7 @@ from replay.guard.pieces import jointed, overlap
 from replay.language.stated.clauses import Reply
 from replay.language.typed import shown_text
 from replay.ledger import Ledger
+from replay.ledger.facts.stated_attributes import judge_attributes
 
 VALUES, ATTRIBUTES, CLAIMS = SOURCE_RULES = ("ungrounded-value", "ungrounded-attribute", "unverified-claim")
 
@@ -35,8 +36,9 @@ def offences_of(ledger: Ledger, findings: list[Finding], language: str) -> list[
         return offences
     *history, reply = ledger.messages
     pieces = Message("assistant", jointed(shown_text(reply.text), language))
-    again = source_findings(Ledger(replace(ledger.conversation, messages=[*history, pieces]), ledger.contract))
-    narrow = [finding.span for finding in again if finding.span and finding.rule == ATTRIBUTES]
+    evidence = [replace(message, text="") if message.role == "assistant" else message for message in history]
+    again = judge_attributes(Ledger(replace(ledger.conversation, messages=[*evidence, pieces]), ledger.contract))
+    narrow = [said.span for said in again if said.fault]
     for finding, span in placed:
         notice = "differs" if finding.kind in _AT_ODDS else "unknown"
         if finding.rule == ATTRIBUTES or (finding.rule == CLAIMS and finding.kind == "adds-attribute"):

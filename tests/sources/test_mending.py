@@ -89,7 +89,8 @@ def test_a_typed_claim_catches_what_no_word_list_knows():
     price = {"type": "source_fact", "sku": "CH-340", "field_path": "price", "value": 145, "wording": "costs $145"}
     tilt = price | {"field_path": "specs.gravitron", "value": True, "wording": "is Gravitron-ready"}
     reply = {"text": "The CH-340 costs $145 and is Gravitron-ready.", "claims": [price, tilt]}
-    for draft in (reply, json.dumps(reply), f"{reply['text']}\n<claims>{json.dumps(reply['claims'])}</claims>"):
+    beside = {"role": "assistant", "content": reply["text"], "metadata": {"claims": reply["claims"]}}
+    for draft in (reply, beside, json.dumps(reply), f"{reply['text']}\n<claims>{json.dumps(reply['claims'])}</claims>"):
         mended = mend(history(), draft)
         assert (mended.text, mended.claims) == (f"The CH-340 costs $145. {notice('rest')}", [price])
 

@@ -121,6 +121,8 @@ TEXT = "It costs $199."
 @pytest.mark.parametrize(
     "reply",
     [
+        [{"role": "assistant", "content": TEXT, "claims": WRONG}],
+        [{"role": "assistant", "content": TEXT, "metadata": {"claims": WRONG}}],
         says(json.dumps({"text": TEXT, "claims": WRONG})),
         says(f"{TEXT}\n```json\n{json.dumps({'claims': WRONG})}\n```"),
         says(f"{TEXT}\n<claims>{json.dumps(WRONG)}</claims>"),

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from replay.conversation import Message
+from replay.importers.values import as_data
 from replay.language.typed import claims_within, enclosure_in, shown_text, text_key
 from replay.ledger.rows import State
 from replay.schemas import violations
@@ -37,13 +38,13 @@ def claims_schema(*, strict: bool = False) -> dict[str, Any]:
 
 
 def declared_in(message: Message) -> Declared | None:
-    """From the message's text, or from the arguments of a call."""
+    """From the message's `claims` key, from its text, or from the arguments of a call."""
     enclosure = enclosure_in(message.text)
-    holders: list[Any] = [enclosure.data if enclosure else None]
+    holders: list[Any] = [as_data(message.claims), enclosure.data if enclosure else None]
     holders += [call.parsed_arguments() for call in message.calls if '"claims"' in call.arguments]
     found = [(holder, claims) for holder in holders if (claims := claims_within(holder)) is not None]
     if not found:
-        written = [message.text, *(call.arguments for call in message.calls)]
+        written = [message.text, message.claims, *(call.arguments for call in message.calls)]
         broken = any('"sku"' in text and ('"field_path"' in text or '"wording"' in text) for text in written)
         return Declared(message.text, [], broken=True) if broken else None
     text = next((holder[key] for holder, _ in found if (key := text_key(holder))), shown_text(message.text))

@@ -1,8 +1,10 @@
 """The rows that a conversation has retrieved, by SKU, and the fields in them."""
 
 import re
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from replay.language.stated.words import normal_key
@@ -15,6 +17,8 @@ MISSING: Any = object()
 
 _STEP = re.compile(r"[^.\[\]/$'\"]+")
 _WRAPPERS = ("product", "item", "data", "result")
+_REMEMBERED = 100  # rows of one SKU
+_place = attrgetter("message")
 
 
 class Retrieval(NamedTuple):
@@ -38,8 +42,9 @@ class Retrieved:
 
     def rows(self, sku: str, before: int) -> list[Retrieval]:
         """Newest first."""
-        found = (each for each in self._by_sku.get(sku_key(sku), ()) if each.message < before)
-        return sorted(found, key=lambda each: -each.message)
+        found = self._by_sku.get(sku_key(sku), [])
+        end = bisect_left(found, before, key=_place)
+        return found[max(0, end - _REMEMBERED) : end][::-1]
 
     def in_prose(self, sku: str, before: int) -> int | None:
         """A message that speaks of the SKU and has no fields."""
@@ -54,7 +59,7 @@ class Retrieved:
             self._prose.append(index)
             payload = [data for _, data in embedded_json(payload)]
         for sku, row in rows_of(payload, deed):
-            self._by_sku[sku_key(sku)].append(Retrieval(index, tool, row))
+            insort(self._by_sku[sku_key(sku)], Retrieval(index, tool, row), key=_place)
 
 
 def rows_of(payload: Any, deed: Deed | None) -> Iterator[tuple[str, Row]]:
