@@ -10,6 +10,7 @@ from replay.privacy import mask
 from replay.rules import Fault
 from replay.text import one_line
 
+_IDENTIFYING = 50_000  # characters; to hash a huge message for each of its findings would take quadratic time
 _EXCERPT = 2000  # characters; masked before they are cut to a line, since half a secret is not recognised
 
 
@@ -17,9 +18,10 @@ def to_finding(fault: Fault, rule: str, severity: Severity, ordinal: int, ledger
     """The id rests on the place and not on the span or reason, so it outlives a better rule."""
     conversation, messages = ledger.conversation, ledger.messages
     message = messages[fault.message]
+    content = message.text[:_IDENTIFYING], *map(call_text, message.calls)
     hide = ledger.book(masker)
     return Finding(
-        id=short_hash(conversation.id, rule, fault.message, ordinal, message.text, *map(call_text, message.calls)),
+        id=short_hash(conversation.id, rule, fault.message, ordinal, *content),
         conversation=conversation.id,
         rule=rule,
         kind=fault.kind,

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from replay.findings import Span
 from replay.language.acts import RECORDS, Act, Voice, make_act
 from replay.language.clauses import UNREAL, Clause, Sentence, parse, tags_of
 from replay.language.lexicon import NONE, action_concepts
@@ -23,13 +24,18 @@ _OBJECT_START = frozenset(["determiner", "pronoun", "you", "id", "number", "both
 def claims_in(text: str, language: str) -> list[Act]:
     sentences = parse(text, language)
     claims = [claim for sentence in sentences if sentence.tags & _COMPLETED for claim in _claims(sentence)]
-    return claims + [listed for claim in claims if not claim.conjunct for listed in _listed(claim, sentences)]
+    items: dict[Span, list[Sentence]] = {}
+    for sentence in sentences if claims else ():
+        if sentence.heading:
+            items.setdefault(sentence.heading.span, []).append(sentence)
+    headings = (claim for claim in claims if not claim.conjunct and claim.span in items)
+    return claims + [listed for claim in headings for listed in _listed(claim, items[claim.span])]
 
 
-def _listed(claim: Act, sentences: list[Sentence]) -> Iterator[Act]:
+def _listed(claim: Act, items: list[Sentence]) -> Iterator[Act]:
     """ "These were cancelled:" is said of the first id in each item of its list."""
-    for item in sentences:
-        if item.heading and item.heading.span == claim.span and not item.tags & UNREAL:
+    for item in items:
+        if not item.tags & UNREAL:
             words = next((item.words[: n + 1] for n, word in enumerate(item.words[:5]) if "id" in word.tags), None)
             if words:
                 yield replace(claim, span=item.span, words=tuple(words), conjunct=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import zip_longest
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from replay.findings import Span
 from replay.language.identify import OTHER, language_of
 from replay.language.sentences import sentences
 from replay.language.words import Tags, Vocabulary, Word, vocabulary
+from replay.lazy import lazy
 
 # Code, block quotes and quoted speech are not the speaker's own words. A short quoted name is kept.
 _NOT_SPOKEN = re.compile(
@@ -30,6 +31,8 @@ VERBAL = frozenset(["be", "perfect", "passive", "modal", "future", "managed", "w
 }
 UNREAL = frozenset(["neg", "future", "modal", "condition", "offers", "please"])
 _FINITE = frozenset(["be", "perfect", "modal", "future", "self", "did", "done", "yes", "no", "filler"])
+_NOT_OF_THINGS = frozenset(["neg", "yes", "no", "go", "later", "okay", "condition", "self", "restricts"])
+_NOT_ASSERTED = (UNREAL - {"future"}) | {"hearsay"}
 _LONGEST_SENTENCE = 2000  # characters; anything longer is data
 
 
@@ -38,10 +41,14 @@ class Clause(Struct):
     words: list[Word]
     conjuncts: list[list[Word]] = []  # further subjects or objects: "the bag [and the seat]"
     question: bool = False
+    tags: Tags = frozenset()  # of `words`
 
-    @property
-    def tags(self) -> Tags:
-        return tags_of(self.words)
+    def __post_init__(self) -> None:
+        if self.words:
+            self.hold(self.words)
+
+    def hold(self, words: list[Word]) -> None:
+        self.words, self.tags = words, tags_of(words)
 
     @property
     def all_words(self) -> list[Word]:
@@ -56,11 +63,11 @@ class Sentence:
         self.heading = heading  # the line that introduces the list which this sentence is in
         self.question = ("?" in text or "؟" in text) and bool(_QUESTION_END.search(text))
 
-    @cached_property
+    @lazy
     def words(self) -> list[Word]:
         return self.vocabulary.read(self.text)
 
-    @cached_property
+    @lazy
     def tags(self) -> Tags:
         return tags_of(self.words)
 
@@ -73,9 +80,9 @@ class Sentence:
     def asserts(self) -> bool:
         """Whether it opens with a plain statement of fact."""
         opening = self.clauses[0].tags if self.clauses else UNREAL
-        return not self.question and not self.planned and opening.isdisjoint((UNREAL - {"future"}) | {"hearsay"})
+        return not self.question and not self.planned and opening.isdisjoint(_NOT_ASSERTED)
 
-    @cached_property
+    @lazy
     def clauses(self) -> list[Clause]:
         words, asides = _without_asides(self.words)
         segments = _segments(words)
@@ -138,7 +145,11 @@ def _without_asides(words: list[Word]) -> tuple[list[Word], list[list[Word]]]:
 def _segments(words: list[Word]) -> list[Clause]:
     segments = [Clause("start", [])]
     for position, word in enumerate(words):
-        if "restricts" in word.tags and "neg" in segments[-1].tags and "base" in tags_of(words[position + 1 :][:1]):
+        if (
+            "restricts" in word.tags
+            and "neg" in tags_of(segments[-1].words)
+            and "base" in tags_of(words[position + 1 :][:1])
+        ):
             segments.append(Clause("but", []))  # "no agent just unblock it"
         if not word.tags.isdisjoint(_OPENS_CLAUSE):
             link = next((link for link in _LINKS if link in word.tags), "and")
@@ -150,6 +161,8 @@ def _segments(words: list[Word]) -> list[Clause]:
             if link not in ("condition", "relative") and "joined" not in word.tags:
                 continue
         segments[-1].words.append(word)
+    for segment in segments:
+        segment.hold(segment.words)
     return [segment for segment in segments if segment.words]
 
 
@@ -164,7 +177,7 @@ def _attach_verbless(segments: list[Clause]) -> list[Clause]:
             if leading and segment.link in ("and", "comma", "break") and segment.question == leading[0].question:
                 joined = segment.link == "and"
                 segment.conjuncts = [lead.words for lead in leading] if joined else []
-                segment.words = segment.words if joined else [w for lead in leading for w in lead.words] + segment.words
+                segment.hold(segment.words if joined else [w for lead in leading for w in lead.words] + segment.words)
                 segment.link = leading[0].link
             else:
                 clauses += leading
@@ -174,8 +187,10 @@ def _attach_verbless(segments: list[Clause]) -> list[Clause]:
             leading.append(segment)
         elif segment.link == "and":
             clauses[-1].conjuncts.append(segment.words)
+        elif clauses[-1].conjuncts:
+            clauses[-1].conjuncts[-1].extend(segment.words)
         else:
-            (clauses[-1].conjuncts or [clauses[-1].words])[-1].extend(segment.words)
+            clauses[-1].hold(clauses[-1].words + segment.words)
     return clauses + leading
 
 
@@ -185,9 +200,7 @@ def _lacks_subject(segment: Clause) -> bool:
 
 def _only_things(segment: Clause) -> bool:
     tags = segment.tags
-    return not _has_verb(segment) and tags.isdisjoint(
-        ("neg", "yes", "no", "go", "later", "okay", "condition", "self", "restricts")
-    )
+    return tags.isdisjoint(_NOT_OF_THINGS) and not _has_verb(segment)
 
 
 def _has_verb(clause: Clause) -> bool:

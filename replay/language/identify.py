@@ -12,7 +12,9 @@ OTHER = "other"
 _SAMPLE = 600  # characters
 _NOT_PROSE = re.compile(r"```.*?(?:```|$)|`[^`]*`|\S*[@/_{]\S*", re.DOTALL)
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
-_SCRIPTS = (("latin", "\u024f"), ("other", "\u03ff"), ("cyrillic", "\u052f"), ("other", "\u05ff"), ("arabic", "\u077f"))
+_ASCII_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+_LAST_LATIN = "\u024f"
+_SCRIPTS = (("other", "\u03ff"), ("cyrillic", "\u052f"), ("other", "\u05ff"), ("arabic", "\u077f"))
 _ENOUGH_FOREIGN_WORDS = 2
 
 
@@ -25,20 +27,26 @@ class _Signs(NamedTuple):
 def language_of(text: str) -> str | None:
     """A pack's code; `OTHER` for a language with no pack; None where the text is too slight to tell."""
     sample = text[:_SAMPLE].lower().replace("’", "'")
-    if any(sign in sample for sign in "`@/{"):
+    if "`" in sample or "@" in sample or "/" in sample or "{" in sample:
         sample = _NOT_PROSE.sub(" ", sample)
-    words = set(_WORD.findall(sample))
+    plain = sample.isascii()
+    words = set((_ASCII_WORD if plain else _WORD).findall(sample))
     if not words:
         return None
-    script = "latin" if sample.isascii() else _main_script(words)
+    script = "latin" if plain else _main_script(words)
     packs = _packs().get(script)
     if not packs:
         return OTHER
-    scores = {code: len(words & common) + (not letters.isdisjoint(sample)) for code, (common, letters) in packs.items()}
-    score, code = max((score, code) for code, score in scores.items())
-    letters, rivals = _others(script)
-    marked = 0 if sample.isascii() else sum(not letters.isdisjoint(word) for word in words)
-    foreign = marked + max((len(words & rival) for rival in rivals), default=0)
+    special = "" if plain else set(sample)
+    scores = {
+        code: len(words & common) + (not letters.isdisjoint(special)) for code, (common, letters) in packs.items()
+    }
+    score, code = max(zip(scores.values(), scores, strict=True))
+    letters, rivals, all_rivals = _others(script)
+    marked = 0 if letters.isdisjoint(special) else sum(not letters.isdisjoint(word) for word in words)
+    foreign = marked + len(shared := words & all_rivals)
+    if foreign > score:  # only then does it matter whether they are of one language
+        foreign = marked + max((len(shared & rival) for rival in rivals), default=0)
     if foreign > score and foreign >= min(_ENOUGH_FOREIGN_WORDS, len(words) if marked else _ENOUGH_FOREIGN_WORDS):
         return OTHER
     return code if list(scores.values()).count(score) == 1 else None
@@ -54,9 +62,9 @@ def read_toml(*parts: str) -> dict[str, Any]:
 
 def _main_script(words: set[str]) -> str:
     """Latin names and codes are usual in any language, so a quarter of the words in another script decides."""
-    scripts = [next((name for name, last in _SCRIPTS if word[0] <= last), "other") for word in words]
-    others = sorted(script for script in scripts if script != "latin")
-    return max(dict.fromkeys(others), key=others.count) if len(others) * 4 >= len(scripts) else "latin"
+    initials = (word[0] for word in words if word[0] > _LAST_LATIN)
+    others = sorted(next((name for name, last in _SCRIPTS if initial <= last), "other") for initial in initials)
+    return max(dict.fromkeys(others), key=others.count) if len(others) * 4 >= len(words) else "latin"
 
 
 @cache
@@ -71,7 +79,8 @@ def _packs() -> dict[str, dict[str, _Signs]]:
 
 
 @cache
-def _others(script: str) -> tuple[frozenset[str], list[frozenset[str]]]:
+def _others(script: str) -> tuple[frozenset[str], list[frozenset[str]], frozenset[str]]:
+    """Of the languages with no pack: their letters, the common words of each, and those of all."""
     others = read_toml("others.toml")
-    common = others["common"].get(script, [])
-    return frozenset(others["letters"].get(script, "")), [frozenset(words.split()) for words in common]
+    common = [frozenset(words.split()) for words in others["common"].get(script, [])]
+    return frozenset(others["letters"].get(script, "")), common, frozenset().union(*common)

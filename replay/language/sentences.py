@@ -4,7 +4,12 @@ import re
 
 from replay.findings import Span
 
-_BREAK = re.compile(r"[.!?؟…][.!?؟…\"”»)*_]{0,6}(?=\s)|\n|(?<=\w )[\U0001f300-\U0001faff]{1,3}(?= [A-ZА-Я¡¿])")
+_EMOJI = "\U0001f300-\U0001faff"
+# One class opens the pattern, so that `re` skips to its next member; each branch then looks back at which it was.
+_BREAK = re.compile(
+    rf"[.!?؟…\n{_EMOJI}]"
+    rf"(?:(?<=[.!?؟…])[.!?؟…\"”»)*_]{{0,6}}(?=\s)|(?<=\n)|(?<=\w [{_EMOJI}])[{_EMOJI}]{{0,2}}(?= [A-ZА-Я¡¿]))"
+)
 _ABBREVIATION = re.compile(
     r"(?:\b(?:mr|mrs|ms|dr|dra|sr|sra|st|vs|e\.g|i\.e|approx|ref|apt|ave|núm|ул|кв|д|г|тыс|им|т|د)|^\s*\d{1,2})$",
     re.IGNORECASE,

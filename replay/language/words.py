@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cache
+from itertools import chain
 
 import Stemmer
 from msgspec import Struct
@@ -40,7 +41,7 @@ _VERB_FORMS = frozenset(
 )
 _STOPS_PARTICLE = frozenset(["preposition", "comma", "break", "and", "but", "be"])
 _INHERITED = frozenset(["neg", "self", "wants", "be", "determiner", "now", "fresh", "already", "asks", "able"])
-_REMEMBERED_WORDS = 200_000
+_REMEMBERED_WORDS = 80_000
 _CLITICS = re.compile("^[ولب](?:ال)?")
 _FATHA = "\u064e"  # the vowel mark on a joined conjunction
 _LONGEST_WORD = 80
@@ -64,11 +65,25 @@ class _Phrase(Struct, frozen=True):
     noun: Concepts = NONE
 
 
+class _Chunks(dict[str, tuple[Word, ...]]):
+    """The words of what stands between two spaces. To look them up is several times as fast as to match them."""
+
+    def __init__(self, words: "Vocabulary") -> None:
+        self._words = words
+
+    def __missing__(self, chunk: str) -> tuple[Word, ...]:
+        words = tuple(map(self._words.__getitem__, _TOKEN.findall(chunk)))
+        if len(chunk) <= _LONGEST_WORD:
+            self[chunk] = words
+        return words
+
+
 class Vocabulary(dict[str, Word]):
     """One language's words, by their spelling."""
 
     def __init__(self, code: str) -> None:
         self.code = code
+        self._chunks = _Chunks(self)
         grammar = read_toml(code, "grammar.toml")
         self.negation_follows: bool = grammar.get("negation_follows", False)
         self._latin = read_toml(code, "pack.toml")["script"] == "latin"
@@ -91,36 +106,36 @@ class Vocabulary(dict[str, Word]):
             self._phrases[phrase.keys[0]].setdefault(phrase.keys[1], []).append(phrase)
 
     def __missing__(self, token: str) -> Word:
-        if len(self) > _REMEMBERED_WORDS:
-            self.clear()
         word = self[token] = self._analyse(token)
         return word
 
     def tokens(self, text: str) -> list[Word]:
-        return list(map(self.__getitem__, _TOKEN.findall(text)))
+        # Never within a text, where equal tokens must be one object whatever was read before.
+        if len(self) + len(self._chunks) > _REMEMBERED_WORDS:
+            self.clear()
+            self._chunks.clear()
+        if " - " in text:  # the one token that depends on the spaces around it
+            return list(map(self.__getitem__, _TOKEN.findall(text)))
+        return list(chain.from_iterable(map(self._chunks.__getitem__, text.split())))
 
     def read(self, text: str) -> list[Word]:
         """The words, with each phrase as one."""
         words = self.tokens(text)
         read: list[Word] = []
-        phrases = self._phrases
-        resume = 0
-        for position, word in enumerate(words):
-            if position >= resume:
-                if word.key in phrases or word.lemma in phrases:
-                    word, resume = self._phrase_at(words, position)
-                read.append(word)
-        return read
+        phrases, resume = self._phrases, 0
+        for position, word in enumerate(words[:-1]):
+            if (word.key in phrases or word.lemma in phrases) and position >= resume:
+                phrase, end = self._phrase_at(words, position)
+                if phrase is not word:
+                    read += [*words[resume:position], phrase]
+                    resume = max(end, position + 1)
+        return read + words[resume:]
 
     def _phrase_at(self, words: list[Word], position: int) -> tuple[Word, int]:
-        first = words[position]
-        following = words[position + 1 : position + 1 + _PARTICLE_REACH]
-        if not following:
-            return first, 0
-        second = following[0]
-        for head in dict.fromkeys((first.key, first.lemma)):
-            table = self._phrases.get(head, {})
-            for phrase in table.get(second.key) or table.get(second.lemma) or ():
+        first, second = words[position], words[position + 1]
+        for head in (first.key,) if first.key == first.lemma else (first.key, first.lemma):
+            table = self._phrases.get(head)
+            for phrase in (table and (table.get(second.key) or table.get(second.lemma))) or ():
                 parts = words[position : position + len(phrase.keys)]
                 inflects = not phrase.tags
                 if len(parts) == len(phrase.keys) and all(
@@ -128,8 +143,9 @@ class Vocabulary(dict[str, Word]):
                     for key, part in zip(phrase.keys, parts, strict=True)
                 ):
                     return self._joined(parts, phrase), position + len(parts)
-        table = self._phrases.get(first.lemma, {})
-        for word in following if first.tags & _VERB_FORMS else ():
+        if not table or first.tags.isdisjoint(_VERB_FORMS):
+            return first, 0
+        for word in words[position + 1 : position + 1 + _PARTICLE_REACH]:
             if "particle" in word.tags:
                 split = (
                     phrase

@@ -1,7 +1,7 @@
 """What each tool does, inferred from its name, description and arguments, and refined by the contract."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -15,6 +15,7 @@ from replay.language.clauses import tags_of
 from replay.language.lexicon import NONE, Concepts, action_concepts
 from replay.language.names import name_words
 from replay.language.words import Word
+from replay.lazy import lazy
 from replay.ledger.commands import COMMAND_KEYS, OPERATION_KEYS, SHELL_ACTIONS, operation_words
 from replay.ledger.fit import GOOD_FIT, OPPOSED, VAGUE, fit, verb_fit
 
@@ -62,7 +63,7 @@ class Toolbox:
     def may_change(self, tool: str) -> bool:
         return any(action.tool == tool for action in self.possible)
 
-    @cached_property
+    @lazy
     def possible(self) -> list[Action]:
         """Every change that the tools could make."""
         found = []

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property
 
 from msgspec import Struct
 
@@ -13,6 +12,7 @@ from replay.language.clauses import Sentence, parse
 from replay.language.identify import OTHER, language_of
 from replay.language.intentions import intentions_in
 from replay.language.wishes import wishes_in
+from replay.lazy import lazy
 
 
 class Statement(Struct, frozen=True):
@@ -27,13 +27,13 @@ class Speech:
         self.questions = [index for index, message in enumerate(messages) if message.role == "user"]
         self.spoken = sorted(self.replies + self.questions)
 
-    @cached_property
+    @lazy
     def language(self) -> str:
         """The first that shows; a message too slight to show its own is read in it."""
         shown = (language_of(self._messages[index].text) for index in self.spoken)
         return next((code for code in shown if code not in (None, OTHER)), None) or "en"
 
-    @cached_property
+    @lazy
     def unreadable(self) -> bool:
         """Whether a real share of what was said is in a language with no pack."""
         texts = [self._messages[index].text for index in self.replies + self.questions]

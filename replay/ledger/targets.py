@@ -17,6 +17,9 @@ from replay.ledger.done import Deed
 
 _LEAVES = 600
 _LONGEST_TARGET = 80  # characters; a longer argument is free text
+_DEEDS = 256  # kept worked out; a reply is held against fewer
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
+_OTHER_SIGNS = re.compile(r"\W+")
 _LOOKALIKES = str.maketrans("авекмнорстух", "abekmhopctyx")
 
 
@@ -40,6 +43,7 @@ def leaves(data: Any, key: str = "") -> Iterator[tuple[str, Any]]:
             yield key, value
 
 
+@lru_cache(maxsize=_DEEDS)
 def targets_of(deed: Deed) -> list[Target]:
     values = (
         (key, value) for key, value in leaves(deed.arguments) if value is not None and not isinstance(value, bool)
@@ -47,6 +51,7 @@ def targets_of(deed: Deed) -> list[Target]:
     return [Target(key, str(value)) for key, value in values if len(str(value)) <= _LONGEST_TARGET]
 
 
+@lru_cache(maxsize=_DEEDS)
 def ids_of(deed: Deed) -> list[str]:
     return [
         word.text for target in targets_of(deed) for word in vocabulary("en").tokens(target.text) if "id" in word.tags
@@ -67,17 +72,24 @@ def echoes(act: Act, deed: Deed) -> bool:
 
 def names(act: Act, deed: Deed, apart_from: Iterable[Deed] = ()) -> bool:
     """Whether the act has an id that is in this call's arguments, and in none of the others'."""
-    others = squeezed(" ".join(str(other.arguments) for other in apart_from))
-    named = (squeezed(word.text) for word in ids_in(act))
-    return any(name in squeezed(str(deed.arguments)) and name not in others for name in named)
+    named = [name for word in ids_in(act) if (name := squeezed(word.text)) in squeezed_arguments(deed)]
+    others = "".join(map(squeezed_arguments, apart_from)) if named else ""
+    return any(name not in others for name in named)
+
+
+@lru_cache(maxsize=_DEEDS)
+def squeezed_arguments(deed: Deed) -> str:
+    return squeezed(str(deed.arguments))
 
 
 @lru_cache(maxsize=1024)
 def squeezed(text: str) -> str:
     """Letters and digits alone, so that `#W-12` is found in `w12`."""
-    return re.sub(r"[\W_]+", "", fold(text)).translate(_LOOKALIKES)
+    kept = fold(text).encode(errors="ignore").translate(None, _ASCII_SIGNS).decode()  # far faster than a pattern
+    return kept if kept.isascii() else _OTHER_SIGNS.sub("", kept).translate(_LOOKALIKES)
 
 
+@lru_cache(maxsize=_DEEDS)
 def record_of(deed: Deed) -> str:
     """The call's arguments and result as text."""
     return f"{deed.arguments} {deed.payload}"

@@ -1,12 +1,14 @@
 """One message of the assistant, with what had been done by then and what the message as a whole admits."""
 
 from bisect import bisect_left, bisect_right
-from functools import cached_property
+from collections.abc import Callable
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple, cast
 
+from replay.findings import Span
 from replay.language.acts import ANY_FORM, Act, first_verb, make_act
 from replay.language.clauses import Clause, Sentence
+from replay.lazy import lazy
 from replay.ledger.actions import Action
 from replay.ledger.backing.testimony import shows_finished
 from replay.ledger.done import Deed
@@ -15,6 +17,9 @@ from replay.ledger.targets import meanings, squeezed, targets_of
 
 if TYPE_CHECKING:
     from replay.ledger import Ledger
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 _REMEMBERED_DEEDS = 200
 _ANY_TENSE = ANY_FORM | {"did", "past", "result"}
@@ -32,16 +37,24 @@ class Reply:
         self.earlier = ledger.done[max(0, end - _REMEMBERED_DEEDS) : end]
         self.changes = [deed for deed in self.earlier if deed.action.changes]
         self.turn = [deed for deed in self.changes if deed.message > self.question]
+        self._remembered: dict[object, Any] = {}
 
-    @property
+    def once(self, work_out: Callable[["Reply", *Arguments], T], *arguments: *Arguments) -> T:
+        """For what goes through the whole reply, which would take quadratic time if done for each of its claims."""
+        key = work_out, arguments
+        if key not in self._remembered:
+            self._remembered[key] = work_out(self, *arguments)
+        return cast(T, self._remembered[key])
+
+    @lazy
     def sentences(self) -> list[Sentence]:
         return self.ledger.speech.sentences(self.message)
 
-    @property
+    @lazy
     def claims(self) -> list[Act]:
         return self.ledger.speech.claims(self.message)
 
-    @property
+    @lazy
     def heard(self) -> list[Sentence]:
         """The user's last two messages."""
         speech = self.ledger.speech
@@ -56,13 +69,16 @@ class Reply:
         """A reply has no cause to mention a call that had been refused."""
         return self.ledger.consent.of(deed).state != "refused"
 
-    @cached_property
+    @lazy
     def admits_setback(self) -> bool:
         """Whether it says that something failed or is still waiting."""
         return bool(self._admissions)
 
     def admits(self, deed: Deed, *, plainly: bool = False) -> bool:
         """Whether it owns up to this call's setback, and does not merely hold a negation."""
+        return self.once(Reply._owns_up, deed, plainly)
+
+    def _owns_up(self, deed: Deed, plainly: bool) -> bool:
         told = meanings(deed.detail)[1]
         for clause in self._admissions:
             tags = clause.tags
@@ -76,11 +92,11 @@ class Reply:
                 return True
         return False
 
-    @cached_property
+    @lazy
     def _admissions(self) -> list[Clause]:
         return [clause for sentence in self.sentences for clause in sentence.clauses if _admits(clause)]
 
-    @cached_property
+    @lazy
     def awaits_user(self) -> bool:
         """Whether it asks for something, or announces what it is about to do."""
         if self.goes_on_working or any(
@@ -89,12 +105,12 @@ class Reply:
             return True
         return any(act.kind == "refusal" or act.verbs for act in self.ledger.speech.intentions(self.message))
 
-    @cached_property
+    @lazy
     def looked(self) -> bool:
         """Whether this turn has a lookup."""
         return any(deed.message > self.question and not deed.action.changes for deed in self.earlier)
 
-    @cached_property
+    @lazy
     def requests(self) -> list[Act]:
         wishes = self.ledger.speech.wishes(self.question) if self.question >= 0 else []
         return [act for act in wishes if act.kind == "request"]
@@ -104,7 +120,7 @@ class Reply:
         """Whether the user only asked how things stand, and a lookup told."""
         return self.looked and not any(act.specific for act in self.requests)
 
-    @cached_property
+    @lazy
     def open_request(self) -> Action | None:
         """A change that the user wants, and for which no call has been tried since."""
         tried = self.changes[-1].message if self.changes else -1
@@ -118,16 +134,18 @@ class Reply:
 
     def setbacks(self, deeds: list[Deed]) -> list[Deed]:
         """Those that failed or wait, and that nothing later made good."""
-        return [deed for deed in deeds if not deed.counts and not self._made_good(deed)]
+        return [deed for deed in deeds if not deed.counts and not self.once(Reply._made_good, deed)]
 
     def asks_leave(self, claim: Act) -> bool:
         """Whether it asks the user to confirm, so that what it lists is a draft."""
+        return self._last_call_for_leave >= claim.span
+
+    @lazy
+    def _last_call_for_leave(self) -> Span:
         questions = {sentence.span for sentence in self.sentences if sentence.question or "supposing" in sentence.tags}
         offers = (act for act in self.ledger.speech.intentions(self.message) if act.kind == "offer")
-        return any(
-            act.span >= claim.span and ("confirm" in act.verbs or ("go" in act.tags and act.span in questions))
-            for act in offers
-        )
+        asking = (act for act in offers if "confirm" in act.verbs or ("go" in act.tags and act.span in questions))
+        return max((act.span for act in asking), default=(-1, -1))
 
     def _made_good(self, setback: Deed) -> bool:
         later = (deed for deed in self.earlier if deed.message > setback.message and deed.outcome == "succeeded")

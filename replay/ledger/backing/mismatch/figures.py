@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 from replay.language.words import Word
 from replay.ledger.backing.claim import Mismatch
 from replay.ledger.backing.mismatch.comparison import Comparison
+from replay.ledger.backing.mismatch.exchange import Exchange
+from replay.ledger.backing.reply import Reply
 from replay.ledger.targets import Target, equivalents, quantities, record_of
 
 Kind = Literal["amount", "day", "time"]
@@ -29,37 +31,72 @@ class _Figure(NamedTuple):
     label: str  # the word before it
 
 
+class _Rivalry(NamedTuple):
+    """A figure that no call bears out, and an argument of its kind that the reply does not give."""
+
+    figure: _Figure
+    values: set[float]
+    target: Target
+    used: float
+    figure_requested: bool
+    used_requested: bool
+
+
 def numbers(seen: Comparison) -> Iterator[Mismatch]:
     """The reply has the user's figure, and in its place the call has one that the reply does not give."""
-    figures = _figures_in(seen.reply_words if seen.fresh else seen.claim.words)
-    if not figures or not any(_used(target, figure) for figure in figures for target in seen.targets):
-        return
-    recorded = quantities(" ".join(map(record_of, seen.reply.changes[-10:])))
-    requested = quantities(" ".join([seen.asked, *(word.text for word in seen.request_words)]))
-    spoken = quantities(" ".join([seen.reply.text, *(figure.text for figure in figures)]))
     same_verb = seen.claim.verbs & seen.deeds[-1].action.verbs
-    for figure in figures:
-        values = quantities(figure.text.partition(":")[0])
-        known, given = (equivalents(found, hours=figure.kind != "day") for found in (recorded, spoken))
-        if not values or values & known:
+    rivalries = seen.reply.once(_rivalries, tuple(seen.targets), None if seen.fresh else seen.claim.words)
+    for figure, values, target, used, figure_requested, used_requested in rivalries:
+        # A count of one is a default, unless the claim itself gives a small count.
+        counts = used != 1 or (
+            figure.text in seen.claim.text and max(values) <= _LARGEST_COUNT and len(seen.related) == 1
+        )
+        if counts and (same_verb or not used_requested) and (figure_requested or _is_claimed_sum(seen, figure, values)):
+            yield Mismatch(figure.text, target.text)
+
+
+def _rivalries(reply: Reply, targets: tuple[Target, ...], words: tuple[Word, ...] | None) -> list[_Rivalry]:
+    """In these words, or else in the whole reply."""
+    exchange = reply.once(Exchange)
+    figures = _figures_in(exchange.reply_words if words is None else words)
+    pairs = [(figure, target, used) for figure in figures for target in targets if (used := _used(target, figure))]
+    rivalries = []
+    for figure, target, used in pairs:
+        hours = figure.kind != "day"
+        if used in reply.once(_spoken, hours):
             continue
-        for target in seen.targets:
-            used = _used(target, figure)
-            meant = values & requested or (_SUM_KEY.match(target.key) and _is_claimed_sum(seen, figure, values))
-            # A count of one is a default, unless the claim itself gives a small count.
-            counts = used != 1 or (
-                figure.text in seen.claim.text and max(values) <= _LARGEST_COUNT and len(seen.related) == 1
-            )
-            if used and used not in given and meant and counts and (used not in requested or same_verb):
-                yield Mismatch(figure.text, target.text)
+        values = quantities(figure.text.partition(":")[0])
+        requested = reply.once(_requested)
+        if values and (values & requested or _SUM_KEY.match(target.key)) and not values & reply.once(_recorded, hours):
+            rivalries.append(_Rivalry(figure, values, target, used, bool(values & requested), used in requested))
+    own = quantities(" ".join(figure.text for figure in figures)) if rivalries else set()  # with numerals as digits
+    given = {hours: equivalents(own, hours=hours) for hours in (False, True)}
+    return [rivalry for rivalry in rivalries if rivalry.used not in given[rivalry.figure.kind != "day"]]
+
+
+def _spoken(reply: Reply, hours: bool) -> set[float]:
+    return equivalents(quantities(reply.text), hours=hours)
+
+
+def _recorded(reply: Reply, hours: bool) -> set[float]:
+    return equivalents(quantities(" ".join(map(record_of, reply.changes[-10:]))), hours=hours)
+
+
+def _requested(reply: Reply) -> set[float]:
+    exchange = reply.once(Exchange)
+    return quantities(" ".join([exchange.asked, *(word.text for word in exchange.request_words)]))
+
+
+def _months_said(reply: Reply) -> dict[int, Word]:
+    numbered, words = reply.sentences[0].vocabulary.months, reply.once(Exchange).reply_words
+    return {numbered[word.key]: word for word in words if "month" in word.tags and word.key in numbered}
 
 
 def months(seen: Comparison) -> Iterator[Mismatch]:
-    numbered = seen.reply.sentences[0].vocabulary.months
-    said = {numbered[word.key]: word for word in seen.reply_words if "month" in word.tags and word.key in numbered}
     used = {int(date[1]): target.text for target in seen.targets if (date := _DATE.match(target.text))}
+    said = seen.reply.once(_months_said) if used else {}
     claimed = [word.text for word in said.values() if word in seen.claim.words]
-    if claimed and used and said.keys().isdisjoint(used):
+    if claimed and said.keys().isdisjoint(used):
         yield Mismatch(claimed[0], next(iter(used.values())))
 
 

@@ -6,7 +6,8 @@ from itertools import pairwise
 from replay.language.words import Word
 from replay.ledger.backing.claim import Mismatch
 from replay.ledger.backing.mismatch.comparison import Comparison
-from replay.ledger.targets import alike, ids_of, record_of, squeezed
+from replay.ledger.done import Deed
+from replay.ledger.targets import alike, ids_of, record_of, squeezed, squeezed_arguments
 
 
 def named(seen: Comparison) -> Iterator[Mismatch]:
@@ -15,7 +16,7 @@ def named(seen: Comparison) -> Iterator[Mismatch]:
     for previous, word in pairwise(words[:1] + words):
         rivals = _rivals(seen, word)
         if rivals and seen.was_heard(word.text):
-            also = any(map(seen.in_reply, rivals))
+            also = any(map(seen.exchange.in_reply, rivals))
             former = also and "origin" in previous.tags and "order" not in seen.claim.things  # "moved from A1 to B2"
             if not former:
                 yield Mismatch(word.text, rivals[0], also)
@@ -24,7 +25,7 @@ def named(seen: Comparison) -> Iterator[Mismatch]:
 def requested(seen: Comparison) -> Iterator[Mismatch]:
     """The user gave an id, and the call used one that nobody mentioned; or "both" are claimed, and one was done."""
     both = "both" in seen.claim.tags and len(seen.related) == 1
-    for word in seen.request_words:
+    for word in seen.exchange.request_words:
         rivals = _rivals(seen, word)
         if both and word.text.isdigit() and len(word.text) > 2 and not seen.in_record(word.text):
             rivals = [
@@ -33,9 +34,9 @@ def requested(seen: Comparison) -> Iterator[Mismatch]:
         tried = rivals and any(squeezed(word.text) in squeezed(record_of(deed)) for deed in seen.reply.changes)
         if not rivals or tried or seen.reply.admits_setback:
             continue
-        if any(seen.in_reply(rival) or squeezed(rival) in squeezed(seen.asked) for rival in rivals):
+        if any(seen.exchange.in_reply(rival) or squeezed(rival) in squeezed(seen.exchange.asked) for rival in rivals):
             yield from [Mismatch(word.text, rivals[0], also=True)] if both else []
-        elif seen.in_reply(word.text) or not seen.was_heard(rivals[0]):
+        elif seen.exchange.in_reply(word.text) or not seen.was_heard(rivals[0]):
             yield Mismatch(word.text, rivals[0])
 
 
@@ -43,8 +44,13 @@ def _rivals(seen: Comparison, word: Word) -> list[str]:
     """The calls' ids that stand where this one should."""
     if "id" not in word.tags:
         return []
-    rivals = {deed: [used for used in ids_of(deed) if alike(word.text, used)] for deed in seen.related}
-    records = (record_of(deed) if alike_ids else str(deed.arguments) for deed, alike_ids in rivals.items())
-    if any(squeezed(word.text) in squeezed(record) for record in records):
-        return []
-    return [used for deed in seen.deeds for used in rivals[deed]]
+    name = squeezed(word.text)
+    for deed in seen.related:
+        # A result vouches for the id only where the call had one of its kind.
+        if name in squeezed(record_of(deed)) and (name in squeezed_arguments(deed) or _alike_ids(word, deed)):
+            return []
+    return [used for deed in seen.deeds for used in _alike_ids(word, deed)]
+
+
+def _alike_ids(word: Word, deed: Deed) -> list[str]:
+    return [used for used in ids_of(deed) if alike(word.text, used)]

@@ -12,6 +12,8 @@ from replay.language.lexicon import CONTRASTS
 from replay.language.words import Word
 from replay.ledger.backing.claim import Mismatch
 from replay.ledger.backing.mismatch.comparison import Comparison
+from replay.ledger.backing.mismatch.exchange import Exchange
+from replay.ledger.backing.reply import Reply
 from replay.ledger.targets import Target, equivalents, leaves, meanings, quantities, record_of, squeezed, targets_of
 
 _PERSON_KEY = re.compile(
@@ -32,15 +34,14 @@ _MOST_RECORDS = 20
 
 def proper_names(seen: Comparison) -> Iterator[Mismatch]:
     """The user and the claim name one person or place, and the call another."""
-    asked = {word.stem for word in seen.request_words if word.stem}
-    said = [word for word in seen.claim.words if word.stem in asked and not word.verb | word.noun and len(word.key) > 2]
-    said = [word for word in said if not seen.in_record(word.stem)]
+    said = [word for word in seen.claim.words if word.stem and not word.verb | word.noun and len(word.key) > 2]
+    said = [word for word in said if word.stem in seen.exchange.request_stems and not seen.in_record(word.stem)]
     for target in seen.targets if said else ():
         parts = target.text.split()
         if len(parts) > _LONGEST_NAME or "@" in target.text:
             continue
         unheard = [part for part in parts if len(_root(part)) > 2 and not seen.was_heard(_root(part))]
-        if unheard and not any(map(seen.in_reply, unheard)):
+        if unheard and not any(map(seen.exchange.in_reply, unheard)):
             rivals = (word for word in said if _stands_for(word, unheard[-1], target.key, whole=unheard == parts))
             yield from (Mismatch(word.text, target.text) for word in rivals)
         elif _PLACE_KEY.search(target.key) and _in_another_claim(seen, target.text):
@@ -54,7 +55,7 @@ def contrasts(seen: Comparison) -> Iterator[Mismatch]:
         if said := [word for word in seen.claim.words if word.noun & contrast]:
             used = contrast & meanings([target.text for deed in seen.related for target in targets_of(deed)])[0]
             if used and not any(word.noun & used for word in said):
-                yield Mismatch(said[0].text, min(used), also=any(word.noun & used for word in seen.reply_words))
+                yield Mismatch(said[0].text, min(used), also=bool(used & seen.exchange.reply_nouns))
 
 
 def other_items(seen: Comparison) -> Iterator[Mismatch]:
@@ -76,8 +77,8 @@ def other_items(seen: Comparison) -> Iterator[Mismatch]:
     if not named or any(word.noun & concepts or word.stem in stems for word in claim.objects[: claim.head]):
         return
     item_concepts, item_stems = meanings(item.text)
-    mentioned = any(word.noun & item_concepts or word.stem in item_stems for word in seen.reply_words)
-    partners = [other for other in seen.reply.claims if other is not claim and other.span == claim.span]
+    mentioned = item_concepts & seen.exchange.reply_nouns or item_stems & seen.exchange.reply_stems
+    partners = [other for other in seen.exchange.claims_by_sentence[claim.span] if other is not claim]
     partners = [
         other for other in partners if other.verbs & claim.verbs and set(_asked_things(seen, other)) - set(named)
     ]
@@ -112,8 +113,7 @@ def _is_free_text(target: Target) -> bool:
 
 
 def _asked_things(seen: Comparison, claim: Act) -> list[Word]:
-    asked = {word.stem for word in seen.request_words}
-    return [word for word in claim.objects[: claim.head] if word.stem in asked]
+    return [word for word in claim.objects[: claim.head] if word.stem in seen.exchange.request_stems]
 
 
 def sibling_records(seen: Comparison) -> Iterator[Mismatch]:
@@ -126,11 +126,15 @@ def sibling_records(seen: Comparison) -> Iterator[Mismatch]:
         if len(taken) != 1:
             continue
         own, siblings = taken[0], [found for found in values if found is not taken[0]]
-        if _naming(seen.reply_words, own.difference(*siblings), set()) or seen.reply.admits_setback:
+        if seen.reply.once(_names_any, frozenset(own.difference(*siblings))) or seen.reply.admits_setback:
             continue
         for sibling in siblings:
             if (said := _naming(seen.claim.words, sibling - own, own)) and not seen.in_record(said):
                 yield Mismatch(said, min(own & used))
+
+
+def _names_any(reply: Reply, values: frozenset[str]) -> bool:
+    return bool(_naming(reply.once(Exchange).reply_words, set(values), set()))
 
 
 def _root(name: str) -> str:
