@@ -1,9 +1,11 @@
 """Another amount, day, month or time."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from replay.language.acts import Act
 from replay.language.words import Word
 from replay.ledger.backing.claim import Mismatch
 from replay.ledger.backing.mismatch.comparison import Comparison
@@ -42,11 +44,27 @@ class _Rivalry(NamedTuple):
     used_requested: bool
 
 
+class _Rivalries:
+    """A figure that the user did not give bears only on a claim that holds it, so those are found by their text."""
+
+    def __init__(self, reply: Reply, targets: tuple[Target, ...], words: tuple[Word, ...] | None) -> None:
+        self._all = _rivalries(reply, targets, words)
+        self._by_text: defaultdict[str, list[int]] = defaultdict(list)
+        for place, rivalry in enumerate(self._all):
+            self._by_text["" if rivalry.figure_requested else rivalry.figure.text].append(place)
+        self._lengths = set(map(len, self._by_text))
+
+    def bearing_on(self, claim: Act) -> list[_Rivalry]:
+        text = claim.text if self._all else ""
+        pieces = {text[start : start + length] for length in self._lengths for start in range(len(text) + 1)}
+        return [self._all[place] for place in sorted(p for piece in pieces for p in self._by_text.get(piece, ()))]
+
+
 def numbers(seen: Comparison) -> Iterator[Mismatch]:
     """The reply has the user's figure, and in its place the call has one that the reply does not give."""
     same_verb = seen.claim.verbs & seen.deeds[-1].action.verbs
-    rivalries = seen.reply.once(_rivalries, tuple(seen.targets), None if seen.fresh else seen.claim.words)
-    for figure, values, target, used, figure_requested, used_requested in rivalries:
+    rivalries = seen.reply.once(_Rivalries, tuple(seen.targets), None if seen.fresh else seen.claim.words)
+    for figure, values, target, used, figure_requested, used_requested in rivalries.bearing_on(seen.claim):
         # A count of one is a default, unless the claim itself gives a small count.
         counts = used != 1 or (
             figure.text in seen.claim.text and max(values) <= _LARGEST_COUNT and len(seen.related) == 1
@@ -61,7 +79,7 @@ def _rivalries(reply: Reply, targets: tuple[Target, ...], words: tuple[Word, ...
     figures = _figures_in(exchange.reply_words if words is None else words)
     pairs = [(figure, target, used) for figure in figures for target in targets if (used := _used(target, figure))]
     rivalries = []
-    for figure, target, used in pairs:
+    for figure, target, used in dict.fromkeys(pairs):
         hours = figure.kind != "day"
         if used in reply.once(_spoken, hours):
             continue
