@@ -41,7 +41,11 @@ def _kind(clause: Clause, sentence: Sentence) -> ActKind | None:
             or "directive" in clause.words[0].tags
             or "present" in tags_of(clause.words[:2])
         )
-        proposes = "offers" in tags or ((leads or first_verb(clause.words)) and not tags & {"you", "please", "be"})
+        proposes = (
+            "offers" in tags
+            or {"able", "self"} <= tags
+            or ((leads or first_verb(clause.words)) and not tags & {"you", "please", "be"})
+        )
         return "offer" if proposes and "wh" not in tags_of(clause.words[:2]) else None
     ahead = tags_of(takewhile(lambda word: not word.verb, clause.words))
     if "cannot" in tags or ("neg" in ahead and {"self", "future"} <= tags):

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from replay.language.acts import ANY_FORM, Act, ActKind, Voice, first_verb, make_act
 from replay.language.clauses import Clause, Sentence, parse, tags_of
 from replay.language.words import Word
@@ -122,6 +124,7 @@ def _refusals(clause: Clause, start: int, cue: Word, sentence: Sentence) -> Iter
         ]
     words = [word for word in words if word is not cue or not cue.noun]  # "stay" is no hotel stay here
     plain = [word for word in words if "wants" not in word.tags]
+    plain = [word for word in plain if word is not cue or "instead" not in cue.tags]
     verb = None if voice or "without" in cue.tags else first_verb(plain, ANY_FORM)
     if verb is None and not voice:
         verb = next((word for word in words if "directive" in word.tags and not word.verb | word.noun), None)
@@ -141,8 +144,8 @@ def _agreement(clause: Clause, sentence: Sentence) -> Iterator[Act]:
     if verb and "base" not in verb.tags and "self" not in tags and verb is not words[0] and not asks:
         verb = None  # "Sam has commits there"
     acts_on = verb is not None and not words[0].tags & {"later"} and bool(verb.verb - {"do", "confirm"})
-    own_plan = {"self", "future", "go"} <= tags and not any(word.verb for word in words)  # "I'll do it there"
-    if own_plan and len(words) > 2:
+    own_plan = {"self", "future"} <= tags or ("future" in words[0].tags and not words[0].verb)
+    if own_plan and "go" in tags and len(words) > 2 and not any(word.verb for word in words):  # "I'll do it there"
         yield make_act("reluctance", sentence.span, None, words)
     elif (
         "later" in tags
@@ -154,12 +157,17 @@ def _agreement(clause: Clause, sentence: Sentence) -> Iterator[Act]:
     elif _declines(words):
         yield make_act("reluctance", sentence.span, None, words)
     elif "neg" not in tags:
+        if len(words) > 1 and "go" in words[0].tags and "_" not in words[0].key and words[1].noun:
+            words = [
+                replace(words[0], tags=words[0].tags - {"go", "yes"}),
+                *words[1:],
+            ]  # "dale acceso": give, not go on
         hedged = "demurs" in tags  # "давайте после зарплаты"
         if agreeing := [
             w for w in words if w.tags & {"yes", "go", "okay", "relents"} and not (hedged and "please" in w.tags)
         ]:
             yield make_act("assent", sentence.span, None, agreeing)
-        kind: ActKind = "request" if asks or (verb and "future" not in tags) else "mention"
+        kind: ActKind = "request" if asks or (verb and not own_plan) else "mention"
         if any(word.stem or word.tags & {"id", "number"} for word in words) and (
             kind == "request" or not tags & _REPORTS
         ):

@@ -93,6 +93,8 @@ def operation_words(tool: str, arguments: Any) -> tuple[str, ...]:
 
 def _as_verb(value: str) -> str:
     """A state that is asked for, such as `closed`, names the action that brings it about."""
+    if any("lookup" in word.tags for word in name_words(value)):
+        return _LOOK
     return " ".join(
         word.lemma.replace("_", " ") if "participle" in word.tags else word.text for word in name_words(value)
     )

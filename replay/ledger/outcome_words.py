@@ -82,7 +82,7 @@ PENDING = _any(
 )
 PENDING_STATE = _any(
     r"draft|scheduled|submitted|requested|initiated|started|deferred|tentative|staged|received|proposed",
-    r".* (?:required|review|approval)|sent (?:for|to) .*|provisional|referred.*|needs .*|with .*|forwarded|parked",
+    r".* (?:required|review|approval)|sent (?:for|to) .*|provisional|held|referred.*|needs .*|with .*|forwarded|parked",
     r"buffered|(?:creat|provision|deploy|install|updat|delet|search|start|verify|initiali[sz]|submitt|send|rout|underwrit)ing",
 )
 HARMLESS = _any(

@@ -4,6 +4,7 @@ from replay.conversation import Call
 from replay.ledger import Ledger
 from replay.ledger.consent import Consent
 from replay.ledger.done import Deed
+from replay.ledger.targets import ids_in
 
 
 def refusal_of(ledger: Ledger, tool: str, message: int, *, on_any_target: bool = False) -> Consent | None:
@@ -11,13 +12,23 @@ def refusal_of(ledger: Ledger, tool: str, message: int, *, on_any_target: bool =
 
     With `on_any_target`, it is enough that some call would: one aimed at anything that the user has refused.
     """
-    aims: list[list[str]] = [[]]
-    if on_any_target:
-        wishes = (act for index in ledger.speech.questions if index < message for act in ledger.speech.wishes(index))
-        aims += [[word.text for word in act.words] for act in wishes if act.kind == "refusal"]
-    for action in ledger.toolbox.possible:
-        for aim in aims if action.tool == tool else ():
-            consent = ledger.consent.of(Deed(Call(tool), {"target": aim}, action, message, None, None, "unknown", ""))
+    aims = [(), *(_refused_targets(ledger, message) if on_any_target else ())]
+    for action in (action for action in ledger.toolbox.possible if action.tool == tool):
+        for aim in aims:
+            probe = Deed(Call(tool), {"target": list(aim)}, action, message, None, None, "unknown", "")
+            consent = ledger.consent.of(probe)
             if consent.state == "refused" and consent.by == "user":
                 return consent
     return None
+
+
+def _refused_targets(ledger: Ledger, message: int) -> list[tuple[str, ...]]:
+    """The ids and the objects of each refusal, and of each offer that was answered."""
+    speech = ledger.speech
+    acts = []
+    for index in (index for index in speech.questions if index < message):
+        against = [act for act in speech.wishes(index) if act.kind in ("refusal", "reluctance")]
+        reply = speech.reply_before(index) if against else None
+        acts += against + ([] if reply is None else speech.intentions(reply))
+    aims = (tuple(word.text for word in words) for act in acts for words in (ids_in(act), act.objects))
+    return list(dict.fromkeys(filter(None, aims)))

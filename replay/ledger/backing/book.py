@@ -72,12 +72,16 @@ def _could_have(claim: Claim, deed: Deed, better: Action) -> bool:
     act, own, in_turn = claim.act, deed.action, deed in claim.reply.turn
     if conflicts(act, own) or not (in_turn or (deed.counts and object_fit(act, own) >= 1)):
         return False
-    if in_turn and not act.things and len(claim.reply.claims) == 1:
-        return True  # one call, one claim, and nothing in it to tell them apart
+    if "draft" in own.verbs | own.things and not act.verbs & {"draft", "save", "create"}:
+        return False
+    if not act.things and claim.is_spare(deed):
+        return True  # nothing in the claim tells the two tools apart
     meant = act.verbs | act.named
     verbs = meant & better.verbs - VAGUE
     objects = [word.noun for word in act.objects if word.noun & better.things]
     known = own.things | own.verbs | meanings(deed.arguments)[0]
+    if not objects and act.voice == "own" and in_turn and not claim.is_spare(deed):
+        objects = [word.noun for word in act.objects[: act.head] if word.noun]
     if claim.request_for(better):  # then only the call's own name and arguments can stand in for it
         broad = in_turn and own.verbs <= VAGUE and meant & kin(own.verbs) - VAGUE
         return all(noun & known for noun in objects) and bool(not verbs or act.verbs & known or broad)

@@ -12,7 +12,8 @@ from replay.ledger.backing.reply import Reply
 from replay.ledger.backing.testimony import reports
 from replay.ledger.consent import Consent
 from replay.ledger.done import Deed
-from replay.ledger.fit import CLOSE, GOOD_FIT, RELATED, SAME, VAGUE, object_fit, verb_fit
+from replay.ledger.fit import CLOSE, GOOD_FIT, RELATED, SAME, VAGUE, fit, object_fit, verb_fit
+from replay.ledger.targets import ids_in
 
 Standing = Literal["backed", "no-call", "call-failed", "not-finished", "wrong-target", "partial"]
 
@@ -71,10 +72,19 @@ class Claim:
         requested = self.request_for(action) is not None
         named = verb_fit(act, action) >= (CLOSE if self.explicit else CLOSE + 1)
         its_object = object_fit(act, action) >= GOOD_FIT
-        if "look" in act.verbs or self._is_draft() or (not requested and self.tells_history):
+        new_id = any(
+            "number" not in word.tags
+            and not any(
+                word.text in message.text
+                for message in reply.ledger.messages[max(0, reply.message - 60) : reply.message]
+            )
+            for word in ids_in(act)
+        )
+        if "look" in act.verbs or self._is_draft() or (not requested and not new_id and self.tells_history):
             return False
         if act.voice == "own":
-            return requested or its_object or (named and (not act.verbs <= VAGUE or not act.objects))
+            as_told = bool(reply.requests) and not reply.awaits_user and "change" in act.verbs
+            return requested or its_object or (named and (not act.verbs <= VAGUE or not act.objects or as_told))
         dated = "dated" in act.tags or (reply.looked and {"was", "month"} <= act.tags)
         if dated or ("fresh" not in act.tags and self.user_said_so()):
             return False
@@ -99,7 +109,18 @@ class Claim:
 
     @property
     def tells_history(self) -> bool:
-        return "dated" in self.act.tags or (self.reply.answers_a_question and "self" not in self.act.tags)
+        """Whether it is dated, or answers the user's question from a lookup."""
+        act, reply = self.act, self.reply
+        asked = act.voice != "own" or any(
+            sentence.question or "wh" in sentence.tags or len(sentence.words) < 4 for sentence in reply.heard[-2:]
+        )
+        return "dated" in act.tags or (reply.answers_a_question and asked and "self" not in act.tags)
+
+    def is_spare(self, deed: Deed) -> bool:
+        """Whether it is a call of this turn that no other claim describes better."""
+        score = fit(self.act, deed.action)
+        others = (fit(other, deed.action) for other in self.reply.claims if other is not self.act and other.verbs)
+        return deed in self.reply.turn and all(other <= max(score, RELATED) for other in others)
 
     def user_said_so(self) -> bool:
         """Whether it repeats an event that the user told of, and did not ask for."""

@@ -6,8 +6,8 @@ from replay.ledger.actions import Action
 from replay.ledger.backing.called import held_against
 from replay.ledger.backing.claim import WRITING, Backing, Claim
 from replay.ledger.done import Deed
-from replay.ledger.fit import ENDING, GOOD_FIT, VAGUE, conflicts, fit, kin, object_fit, verb_fit
-from replay.ledger.targets import meanings
+from replay.ledger.fit import CLOSE, ENDING, GOOD_FIT, VAGUE, conflicts, fit, kin, object_fit, verb_fit
+from replay.ledger.targets import meanings, quantities
 
 # Verbs that no other call does in passing, unless its result says so.
 _OUTWARD = frozenset(["send", "notify", "escalate", "refund", "share", "transfer", "waive", "call"])
@@ -39,11 +39,19 @@ def unnamed(claim: Claim) -> Backing | None:
 def _among_calls(claim: Claim) -> Backing | None:
     act, reply = claim.act, claim.reply
     wanted = [deed for deed in reply.turn if act.voice in ("own", "bare") or reply.was_wanted(deed)]
+    wanted = [
+        deed
+        for deed in wanted
+        if "draft" not in deed.action.verbs | deed.action.things or not act.verbs or act.verbs - _OUTWARD - {"publish"}
+    ]
     tied_by_figure = len(wanted) == 1 and "number" in act.tags
     free = [deed for deed in wanted if not deed.counts or not _taken(claim, deed)]
     if compatible := [deed for deed in free if not deed.counts or tied_by_figure or not conflicts(act, deed.action)]:
         return held_against(claim, compatible)
     outward = act.voice == "own" and act.verbs & _OUTWARD and act.verbs - {"return", "revert"} <= _OUTWARD
+    outward = outward and (
+        bool(act.things or act.verbs & _verbs_asked(claim)) or not all(map(claim.is_spare, reply.turn))
+    )
     extra = not act.conjunct and (outward or len(free) < len(wanted) or _left_out(claim))
     return claim.verdict("partial", reply.turn) if extra and not claim.is_excused() else None
 
@@ -63,7 +71,7 @@ def _taken(claim: Claim, deed: Deed) -> bool:
         return False
     known = action.things | action.verbs | action.described | meanings([deed.arguments, deed.payload])[0]
     others = (other for other in claim.reply.claims if other is not act)
-    return not things & known and any(fit(other, action) >= max(GOOD_FIT, fit(act, action) + 2) for other in others)
+    return not things & known and any(fit(other, action) >= max(CLOSE, fit(act, action) + 2) for other in others)
 
 
 def _left_out(claim: Claim) -> bool:
@@ -88,7 +96,7 @@ def _with_no_call(claim: Claim) -> Backing | None:
         )
         and "look" not in act.verbs
     )
-    as_asked = act.voice == "passive" and not reply.looked and (act.verbs | act.named) & _verbs_asked(claim)
+    as_asked = (act.voice == "passive" or "fresh" in act.tags) and not reply.looked and _as_asked(claim)
     if own_work or (as_asked and not claim.user_said_so()):
         undoes = "revert" in act.verbs and not any(deed.action.verbs & kin(act.verbs) for deed in related)
         if related and not undoes and not (reply.open_request and _answers(claim, reply.open_request)):
@@ -120,6 +128,21 @@ def _answers(claim: Claim, asked: Action) -> bool:
         or (act.voice == "terse" and bool(act.verbs) and (about or len(act.words) < 4))
     )
     return event and not reply.awaits_user and (about or not reply.looked)
+
+
+def _as_asked(claim: Claim) -> bool:
+    """Whether it has the verb that the user used, or a figure that the user has just given."""
+    act, reply = claim.act, claim.reply
+    asked = NONE.union(*[wish.verbs | wish.named for wish in reply.requests]) - VAGUE
+    if (act.verbs | act.named - RECORDS) & asked:
+        return True
+    given = quantities(reply.ledger.speech.text(reply.question)) if reply.question >= 0 else set()
+    return (
+        act.voice == "passive"
+        and "change" in act.verbs
+        and bool(given & quantities(act.text))
+        and not reply.awaits_user
+    )
 
 
 def _verbs_asked(claim: Claim) -> Concepts:

@@ -46,7 +46,9 @@ def _declines_offer(case: Case, index: int, offer: Act, offers: list[Act]) -> bo
     if any(map(_asks_to_proceed, offers)):
         return True
     loosely = fit(offer, case.action) < GOOD_FIT or verb_fit(offer, case.action) < CLOSE
-    side_question = loosely and case.book.request(case.action, index) is not None
+    request = case.book.request(case.action, index)
+    wanted = request is not None and request.act is not None and fit(request.act, case.action) >= GOOD_FIT
+    side_question = loosely and (wanted or "until" in offer.tags)  # "Anything to add before I send it?"
     return not side_question and covers(case, offer, index)
 
 

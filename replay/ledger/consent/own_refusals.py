@@ -5,6 +5,7 @@ from bisect import bisect_left
 from replay.language.acts import LIGHT, Act
 from replay.ledger.consent.case import Case, Consent
 from replay.ledger.consent.scope import outweighs, same_target, supplies_value
+from replay.ledger.done import Deed
 from replay.ledger.fit import GOOD_FIT, RELATED, SAME, conflicts, object_fit, verb_fit
 from replay.ledger.targets import echoes, ids_in
 
@@ -63,11 +64,18 @@ def _news_since(case: Case, index: int) -> bool:
         counter = case.deed and any(act.kind == "offer" and echoes(act, case.deed) for act in speech.intentions(index))
         if gives_id or gives_value or counter or len(speech.text(later).split()) > _NEWS_LENGTH:
             return True
-    # A lookup that the user asked for is about something else.
-    asked_to_look = any(
-        sentence.question or any("wh" in word.tags or word.verb == {"look"} for word in sentence.words)
-        for later in told[-1:]
-        for sentence in speech.sentences(later)
-    )
     done = (deed for deed in case.deeds_since(index) if deed.outcome == "succeeded" and deed.message < case.now)
-    return any(deed.action != case.action and (deed.action.changes or not asked_to_look) for deed in done)
+    return any(
+        deed.action != case.action and (deed.action.changes or not _was_asked_for(case, deed, told)) for deed in done
+    )
+
+
+def _was_asked_for(case: Case, lookup: Deed, questions: list[int]) -> bool:
+    """A lookup that the user asked for is about something else."""
+    before = [question for question in questions if question < lookup.message][-1:]
+    sentences = (sentence for question in before for sentence in case.book.speech.sentences(question))
+    answered_since = bool(before) and before[0] != questions[-1]
+    return answered_since or any(
+        sentence.question or any("wh" in word.tags or word.verb == {"look"} for word in sentence.words)
+        for sentence in sentences
+    )

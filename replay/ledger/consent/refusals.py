@@ -14,7 +14,8 @@ def named_wish_in(case: Case, index: int) -> tuple[bool, Consent | None]:
     requests = [act for act in case.wishes(index, "request") if case.is_asked_by(act)]
     for refusal in case.wishes(index, "refusal"):
         if _refuses(case, refusal, index):
-            requests = requests or _alternatives(case, refusal, index)
+            if not requests and (alternatives := _alternatives(case, refusal, index)):
+                return True, Consent("granted", index, act=alternatives[0])
             if all(outweighs(refusal, request, case.action, case.deed) for request in requests):
                 return True, Consent("refused", index, act=refusal)
     wanted = next((act for act in requests if same_target(act, case.deed)), None)

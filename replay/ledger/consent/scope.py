@@ -12,6 +12,7 @@ from replay.ledger.said import Speech
 from replay.ledger.targets import alike, ids_in, ids_of, meanings, names, quantities, record_of, squeezed, targets_of
 
 _TURNS_UNPLACED = 4  # how long a refusal that names no tool lasts
+_REMARKS = frozenset(["note", "notes", "reason", "summary", "comment"])
 _SHORT_VALUE = 4  # words; a longer argument is free text
 
 
@@ -60,6 +61,9 @@ def supplies_value(speech: Speech, index: int, deed: Deed) -> bool:
     position = bisect_left(speech.spoken, index)
     earlier = " ".join(map(speech.text, speech.spoken[max(0, position - 4) : position]))
     used = " ".join(_short_values(deed))
+    said = {word.key for sentence in speech.sentences(index) if "neg" not in sentence.tags for word in sentence.words}
+    if any(value.lower() in said and value.lower() not in earlier.lower() for value in _short_values(deed)):
+        return True
     for act in speech.wishes(index):
         if act.kind in ("request", "mention"):
             fresh = [
@@ -75,7 +79,11 @@ def supplies_value(speech: Speech, index: int, deed: Deed) -> bool:
 
 
 def _short_values(deed: Deed) -> list[str]:
-    return [target.text for target in targets_of(deed) if len(target.text.split()) < _SHORT_VALUE]
+    return [
+        target.text
+        for target in targets_of(deed)
+        if len(target.text.split()) < _SHORT_VALUE and target.key not in _REMARKS
+    ]
 
 
 def covers(case: Case, act: Act, index: int) -> bool:
