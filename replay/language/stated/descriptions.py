@@ -9,7 +9,7 @@ from replay.language.stated.attributes import UNCHECKED_GROUPS, Attribute, Vocab
 from replay.language.stated.clauses import Clause, Reply
 from replay.language.stated.cues import cue_hits, cues_in, has_currency, is_spanish
 from replay.language.stated.units import DURATIONS
-from replay.language.stated.values import Value, values_in
+from replay.language.stated.values import Value, split_ids, values_in
 from replay.language.stated.words import Words, words_in
 
 _COUNTED = frozenset({"drawer", "shelf", "bedroom", "bathroom", "pocket", "airbag", "speaker", "camera", "usb", "port"})
@@ -21,8 +21,9 @@ _PRODUCTS = frozenset(  # as often the thing bought as a part of it
     | {"case", "oven", "microwave", "dishwasher", "coffee-maker", "projector", "shelf", "grinder", "lock", "towels"}
     | {"certificate", "coated", "lights", "breakfast", "meals", "parking", "strap", "lid", "lens"}
 )
-_SOLD_APART = frozenset({"places", "services"})
+_SOLD_APART = frozenset({"places", "services", "build", "vehicles"})
 _NOT_DESCRIBING = frozenset({"negation", "absent", "former", "another", "comparison", "price", "logistics", "stock"})
+_TIME_OF_DAY = re.compile(r"\d:\d\d")
 _QUOTED = re.compile("«[^«»]{1,40}»")  # a name
 _SHORT = 240  # characters of a question that a bare yes answers
 
@@ -41,6 +42,10 @@ class Description(Struct, frozen=True):
     compares: bool = False  # its measures may be sums or differences
 
     @property
+    def in_english(self) -> bool:
+        return not self.spanish and all(map(str.isascii, filter(str.isalpha, self.words)))
+
+    @property
     def claims(self) -> bool:
         """Whether it could be a fault even with no record in view."""
         return bool(self.measures or self.terms or self.unlisted or any(a.group != "terms" for a in self.attributes))
@@ -49,8 +54,9 @@ class Description(Struct, frozen=True):
 def describe(reply: Reply, clauses: list[Clause], vocabulary: Vocabulary) -> Iterator[Description | None]:
     """One item for each clause of a sentence; None for a clause that describes nothing."""
     negated = False
-    logistics = any("logistics" in clause.cues for clause in clauses)
-    compares = any(clause.cues & {"total", "comparison"} for clause in clauses)
+    timetable = _TIME_OF_DAY.search(reply.text, clauses[0].span[0], clauses[-1].span[1])
+    logistics = bool(timetable) or any("logistics" in clause.cues for clause in clauses)
+    compares = any(clause.cues & {"total", "comparison", "bound"} for clause in clauses)
     for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
         text = reply.text[slice(*clause.span)]
         negated = negated and len(clause.words) <= 4
@@ -119,7 +125,7 @@ def affirmed(question: str, reply: Reply, vocabulary: Vocabulary) -> tuple[Claus
         return None
     if reply.cues((0, _SHORT)) & {"unknown", "negation", "stock", "offer", "assumption"}:
         return None
-    words, spanish = words_in(question), is_spanish(question)
+    words, spanish = words_in(split_ids(question)[1]), is_spanish(question)
     if cues_in(words, spanish) & {"stock", "sells"}:
         return None
     found = vocabulary.attributes_in(words, spanish)

@@ -11,6 +11,7 @@ from replay.conversation import Call
 from replay.language.stated.clauses import reply_of
 from replay.language.stated.figures import Figure
 from replay.language.stated.values import id_key
+from replay.language.typed import without_claims
 from replay.ledger import Ledger
 from replay.ledger.facts.sources import Source, source_of
 
@@ -37,7 +38,7 @@ class Facts:
         self.messages = ledger.messages
         self.complete = not conversation.gaps and bool(conversation.tools or ledger.done)
         self.replies = {
-            index: reply_of(message.text)
+            index: reply_of(without_claims(message.text))
             for index, message in enumerate(self.messages)
             if message.role == "assistant" and message.text
         }

@@ -9,7 +9,7 @@ from replay.language.stated.descriptions import Description
 from replay.language.stated.figures import Figure
 from replay.language.stated.units import conversions
 from replay.language.stated.values import Value
-from replay.language.stated.words import forms_of, script_of
+from replay.language.stated.words import forms_of, words_in
 from replay.ledger.facts.book import Facts
 from replay.ledger.facts.holdings import Held, held_by, held_by_all, held_roughly
 from replay.ledger.facts.records import Record
@@ -18,6 +18,8 @@ from replay.ledger.facts.subjects import Subjects
 _MOST_OPERANDS = 30
 _RESCALINGS = ((1, 1), (1, 0.1), (1, 0.001), (100, 1), (100, 0.1))  # between metres, centimetres and millimetres
 _MEASURABLE = frozenset({"durable", "spacious", "compact", "powerful", "fast", "long-battery", "warm", "praise"})
+_MOST_OPAQUE = 2
+_PARTS = frozenset({"build", "places"})  # the groups with the most synonyms
 _EFFECTS = frozenset(
     {"praise", "comfortable", "soft", "warm", "bright", "spacious", "easy-care", "cooling"}
 )  # of a feature
@@ -56,6 +58,11 @@ class Comparison:
             for term in said.terms
             if not self._facts.knows_id(term, self._index)
         ]
+        flaws += [
+            Flaw("other-record", f"“{term}” is in another record, and not in {record}")
+            for term in said.terms
+            if self._everything.words.issuperset(words_in(term)) and not held.words.issuperset(words_in(term))
+        ]
         if about and (borrowed := self._borrowed(said, held)):
             flaws.append(Flaw("other-record", f"“{borrowed}” is in another record, and not in {record}"))
         if said.unlisted and self._is_news(said, held):
@@ -78,12 +85,14 @@ class Comparison:
             return None
         if senses & (self._prompted.present | self._everything.naming) or held.words.issuperset(words):
             return None
-        if attribute.incidental and senses & (self._told.present | self._told.absent):
-            return None
         if senses & self._everything.present:
             return Flaw("other-record", f"“{wording}” is in another record, and not in {record}")
+        if attribute.incidental and senses & (self._told.present | self._told.absent):
+            return None
         if senses & held.suggested and attribute.group != "vague":
             return None
+        if held.opaque and attribute.group in _PARTS and not said.in_english and not senses & self._told.present:
+            return None  # it may translate a word of the record that the vocabulary lacks
         return Flaw("vague" if attribute.group == "vague" else "specific", f"{record} does not hold “{wording}”")
 
     def _measure_flaw(self, measure: Value, said: Description, held: Held, record: str) -> Flaw | None:
@@ -97,26 +106,23 @@ class Comparison:
         return Flaw(kind, f"{record} does not hold {measure.text} {measure.unit}")
 
     def _is_worked_out(self, measure: Value) -> bool:
-        numbers = sorted(self._told.numbers)[:6] + sorted(self._everything.numbers)[:_MOST_OPERANDS]
+        numbers = sorted(self._told.numbers)[-6:] + sorted(self._everything.numbers)[:_MOST_OPERANDS]
         pairs = [(a * up, b * down) for a, b in combinations(numbers, 2) for up, down in _RESCALINGS]
         results = {result for a, b in pairs for result in (a + b, abs(a - b), a * b, b / a if a else 0)}
         return any(abs(result - measure.readings[0]) <= measure.step / 2 for result in results)
 
     def _borrowed(self, said: Description, held: Held) -> str | None:
         """A word outside the vocabulary that only describes another record."""
-        theirs = self._everything.opaque - held.words - self._prompted.words
+        theirs = self._everything.opaque - held.words - self._prompted.words - self._told.words
         found = (word for word in said.plain if forms_of(word) & theirs and not forms_of(word) & held.words)
         return next(found, None)
 
     def _is_news(self, said: Description, held: Held) -> bool:
-        """Words outside the vocabulary are judged only where they cannot be a translation or paraphrase."""
-        if self._facts.crowded(self._index):
+        """Words outside the vocabulary are judged only where they are unlikely to be a translation or paraphrase."""
+        if self._facts.crowded(self._index) or not said.in_english or len(held.opaque) > _MOST_OPAQUE:
             return False
         known = self._everything.words | self._prompted.words
-        if any(forms_of(word) & known for word in said.unlisted):
-            return False
-        in_english = not said.spanish and script_of(said.unlisted[0]) == "en"
-        return len(held.opaque) <= (2 if in_english else 0)
+        return not any(forms_of(word) & known for word in said.unlisted)
 
     def _held(self, about: list[Record]) -> Held:
         if not about:

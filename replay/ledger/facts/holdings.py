@@ -103,7 +103,11 @@ def _held_in(item: Field, vocabulary: Vocabulary) -> Held:
     key = tuple(word for part in item.path[-2:] for word in key_words(part))
     spanish = is_spanish(text)
     denied = lowered in _NO or lowered.startswith("not ")
-    excluded = any(word.startswith(("exclu", "excep")) for word in key) or key[:1] == ("not",)
+    excluded = any(word.startswith(("exclu", "excep")) for word in key) or key[:1] in (
+        ("not",),
+        ("free",),
+        ("without",),
+    )
     _read(
         held,
         key,

@@ -21,6 +21,7 @@ from replay.ledger.facts.subjects import Subjects
 
 _CATALOGUE = re.compile(
     r"price|sku|catalog|product|spec(?![it])|specific|attribut|amenit|ingredient|listing|menu|feature|inventory|room"
+    r"|_(?:m2|sqm|kg|cm|mm|ml|gb)\b"
     r"|vehicle|hotel|course|tariff|fare|tier|offers|covers|coverage|includes|nightly|daily|monthly|annual|model"
     r"|(?:plan|item|rate)s?(?![a-z])|цена|precio|سعر|[€£₽]|\$\d\d|(?<![a-z])(?:usd|eur|gbp|rub|aed|sar|mxn|egp|kwd|qar|jod|cop|ars|clp|ap[ry])(?![a-z])"
 )
