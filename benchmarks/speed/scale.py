@@ -13,7 +13,7 @@ from timing import REPLAY, timed
 
 
 def show(folder: Path, size: str, *arguments: object) -> None:
-    print(f"{size:26} {' '.join(map(str, arguments)):44} {timed(folder, REPLAY, *arguments)}", flush=True)
+    print(f"{size:26} {' '.join(map(str, arguments)):54} {timed(folder, REPLAY, *arguments)}", flush=True)
 
 
 def many(folder: Path, scale: float) -> None:
@@ -32,7 +32,7 @@ def many(folder: Path, scale: float) -> None:
     (folder / "agent.py").write_text(
         "def reply(messages, tools):\n    return 'Let me ask: ' + messages[-1]['content']\n"
     )
-    for command in ("run --agent agent:reply --name a", "diff a", "diff a a"):
+    for command in ("run --agent agent:reply --name a --select false-claim", "diff a", "diff a a"):
         show(folder, size, *command.split())
 
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import count, groupby
 
+import msgspec
 from msgspec.structs import replace
 
 from replay.api.checks import CheckOptions, Paths
@@ -28,6 +29,7 @@ from replay.engine.results import Provocation, ReplayedTurn, Run
 from replay.engine.settings import RunSettings
 from replay.engine.usage import Budget
 from replay.errors import ReplayError
+from replay.findings import RuleCount
 from replay.ledger import Ledger
 from replay.store import Store
 from replay.store.diffs import diff_runs
@@ -83,6 +85,7 @@ def run(
     started = _plan(selection, candidate, settings, checker)
     started.name = name or _free_name(store, started, variant)
     finished: list[ReplayedTurn] = []
+    counts: dict[bytes, dict[str, RuleCount]] = {}
     saved, saved_at = 0, time.monotonic()
 
     def save() -> None:
@@ -94,6 +97,8 @@ def run(
         saved, saved_at = len(finished), time.monotonic()
 
     def keep(turn: ReplayedTurn) -> None:
+        for answer in (turn.recorded, turn.candidate):  # equal counts are held once; they are most of a turn's memory
+            answer.rules = counts.setdefault(msgspec.msgpack.encode(answer.rules), answer.rules)
         finished.append(turn)
         progress(len(finished), started.planned)
         if time.monotonic() - saved_at > _SAVE_SECONDS:

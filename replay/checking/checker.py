@@ -12,7 +12,7 @@ from replay.contract.sections import severity, waivers
 from replay.conversation import Conversation
 from replay.findings import Finding, RuleCount
 from replay.ledger import Ledger
-from replay.rules import Fault, Observation, Rule, Undecided, load_rule, rule_names
+from replay.rules import Fault, Observation, Rule, Sound, Undecided, load_rule, rule_names
 
 
 class Checked(Struct):
@@ -51,6 +51,9 @@ class Checker:
         unchecked = ledger.unchecked
         for rule in self.rules:
             observed = [observation for observation in rule.check(ledger) if observation.message in scope]
+            if all(isinstance(observation, Sound) for observation in observed):
+                counts[rule.name] = RuleCount(len(observed))
+                continue
             faults = [fault for fault in observed if isinstance(fault, Fault)]
             unchecked = unchecked or _gap(rule, observed, ledger)
             raised = self._findings(rule, faults, ledger)
