@@ -130,6 +130,7 @@ def affirmed(question: str, reply: Reply, vocabulary: Vocabulary) -> tuple[Claus
         return None
     found = vocabulary.attributes_in(words, spanish)
     asked = [a for a in found if a.group not in {*UNCHECKED_GROUPS, "colours", "vague"} and not a.incidental]
+    asked = [a for a in asked if a.concept not in _PRODUCTS or a.end - a.start > 1 or a.group == "places"]
     return (first, Description(words, spanish, asked)) if len(asked) == 1 else None
 
 
@@ -138,7 +139,7 @@ def _measures(
 ) -> Iterator[Value]:
     lasting = any(attribute.concept in _LASTING for attribute in found)
     for value in values_in(text, spanish=spanish, spelled=True):
-        if value.cues & {"bound", "per"} or (not value.unit and "ordinal" in value.cues):
+        if value.cues & {"bound", "per"} or (value.unit in ("", "hour") and "ordinal" in value.cues):
             continue
         if value.kind == "number" and not value.unit:
             counted = vocabulary.attributes_in(words_in(text[value.span[1] :])[:1], spanish)

@@ -17,7 +17,7 @@ def spelled_numbers(text: str, spanish: bool) -> list[Number]:
         return []
     runs: list[tuple[int, int, list[int]]] = []
     for found in _WORD.finditer(text):
-        hits = cue_hits(words_in(found[0]), spanish)
+        hits = cue_hits(words_in(found[0]), spanish or found[0].lower() != "once")
         if parts := [int(hit.term.name) for hit in hits if hit.term.group == "numbers"][:1]:
             if runs and _JOINER.fullmatch(text, runs[-1][1], found.start()) and max(runs[-1][2][-1], *parts) >= 10:
                 start, _, earlier = runs.pop()

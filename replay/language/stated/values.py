@@ -13,7 +13,7 @@ from replay.language.numbers import Number, numbers_in
 from replay.language.stated.cues import cues_in, has_currency
 from replay.language.stated.kinds import Kind, classify, read_before
 from replay.language.stated.spelled import spelled_numbers
-from replay.language.stated.words import words_in
+from replay.language.stated.words import Words, words_in
 
 _TOKEN = re.compile(r"(?<![A-Za-z\d_@./-])(?:https?:)?[A-Za-zА-ЯЁ_@./-]{0,60}+\d(?:[A-Za-z\d_@./-]|:(?=\d\d)){0,200}")
 _NOT_A_VALUE = re.compile(
@@ -128,9 +128,14 @@ def _is_implausible(value: Value, after: str) -> bool:
     return value.step < 1 if value.unit == "point" else not value.unit and value.readings[0] < 10 and value.step >= 1
 
 
+def _is_about_stock(words: Words, spanish: bool) -> bool:
+    """`21 units.` on its own answers how many there are."""
+    return len(words) == 2 or "stock" in cues_in(words, spanish)
+
+
 def _in_its_sentence(value: Value, before: str, after: str, sentence: str, spanish: bool) -> Value:
     """A number that its neighbours leave open may lean on a currency or a stock word further off."""
-    if value.unit == "piece" and value.cues <= {"link"} and "stock" in cues_in(words_in(sentence), spanish):
+    if value.unit == "piece" and value.cues <= {"link"} and _is_about_stock(words_in(sentence), spanish):
         return structs.replace(value, kind="stock")
     if value.unit or "ordinal" in value.cues or _WORD_FOLLOWS.match(after):
         return value

@@ -89,7 +89,7 @@ class Comparison:
             return Flaw("other-record", f"“{wording}” is in another record, and not in {record}")
         if attribute.incidental and senses & (self._told.present | self._told.absent):
             return None
-        if senses & held.suggested and attribute.group != "vague":
+        if senses & held.suggested and attribute.group not in ("vague", "materials"):
             return None
         if held.opaque and attribute.group in _PARTS and not said.in_english and not senses & self._told.present:
             return None  # it may translate a word of the record that the vocabulary lacks
@@ -151,5 +151,7 @@ def _has(numbers: set[float], measure: Value) -> bool:
     if not numbers.isdisjoint(measure.readings):
         return True
     slack = 0.06 if "about" in measure.cues else 0.02
+    if any(0 < number - measure.readings[0] < measure.step for number in numbers):  # five kilos and a half
+        return True
     forms = [measure.readings[0], *(other for r in measure.readings for other, _ in conversions(r, measure.unit))]
     return any(abs(number - form) <= form * slack for form in forms for number in numbers)

@@ -16,7 +16,8 @@ from replay.ledger.facts.sources import Source
 _NO = frozenset({"no", "false", "none", "нет", "لا", "0", "0.0", "[]"})
 _UNSTATED = frozenset({"", "unknown", "n/a", "null", "not specified", "tbd", "-"})
 _PIECE = re.compile(r"[,;|\n،]|\.\s|\bbut\b")
-_SEALED = re.compile(r"\bipx?[0-9]?[4-9]\b|\b\d+ ?(?:atm|bar)\b")
+_SEALED = re.compile(r"\bip[x0-9][6-9]\b|\b(?:[5-9]|\d\d) ?atm\b")
+_SPLASHPROOF = re.compile(r"\bip[x0-9][3-5]\b|\b\d ?atm\b")
 _COUNTED = re.compile(r"\D{0,4}\d")
 _SHARE = re.compile(r"(?<!\d)\d\d? ?%|plated|blend|veneer|effect|look")
 _COUNT_WORDS = {"single": 1.0, "dual": 2.0, "double": 2.0, "twin": 2.0, "triple": 3.0, "quad": 4.0, "octa": 8.0}
@@ -28,6 +29,7 @@ class Held:
     absent: set[str] = field(default_factory=set)
     affirmed: set[str] = field(default_factory=set)  # present by a value or a flag, not as the key of some text
     suggested: set[str] = field(default_factory=set)  # perhaps present, in words that the vocabulary lacks
+    direct: set[str] = field(default_factory=set)  # present in so many words, and not by implication
     blended: set[str] = field(default_factory=set)  # present, as a share below 100%
     naming: set[str] = field(default_factory=set)  # present in a record's name
     numbers: set[float] = field(default_factory=set)
@@ -88,7 +90,7 @@ def _held(records: list[Record], vocabulary: Vocabulary) -> Held:
     titles = {record.names[0] for record in records if record.titled}
     titled = _joined(_held_in(Field((), title), vocabulary) for title in titles)
     held.add(names)
-    held.naming, held.opaque = titled.present, held.opaque - titled.opaque
+    held.naming, held.opaque = titled.direct, held.opaque - titled.opaque
     return held
 
 
@@ -103,7 +105,7 @@ def _held_in(item: Field, vocabulary: Vocabulary) -> Held:
     key = tuple(word for part in item.path[-2:] for word in key_words(part))
     spanish = is_spanish(text)
     denied = lowered in _NO or lowered.startswith("not ")
-    excluded = any(word.startswith(("exclu", "excep")) for word in key) or key[:1] in (
+    excluded = any(word.startswith(("exclu", "excep", "contraind")) for word in key) or key[:1] in (
         ("not",),
         ("free",),
         ("without",),
@@ -128,6 +130,9 @@ def _held_in(item: Field, vocabulary: Vocabulary) -> Held:
         held.present.update(a.concept for a in joined if not a.denied and a.end - a.start > 1)
     if _SEALED.search(lowered):
         held.present |= {"waterproof", "dustproof"}
+    if _SPLASHPROOF.search(lowered):
+        held.present |= {"water-resistant", "dustproof"}
+    held.direct = held.present
     held.present, held.affirmed = set(with_implied(held.present)), set(with_implied(held.affirmed))
     numbers = (*numbers_in(text), *numbers_in(" ".join(key)), *spelled_numbers(text[:2000], spanish))
     held.numbers = {reading for number in numbers for reading in number.readings}

@@ -84,7 +84,7 @@ class _Surroundings:
         numbers[2:2] = _parts(self._texts[0], "multiples")[:1]
         for text in self._texts:
             numbers += _parts(text, "multiples") + [2.0] * bool(_DUAL.search(text))
-        numbers += [*self.held("quantity"), *_party(said)]
+        numbers += [*_parts(self._texts[0], "fractions"), *self.held("quantity"), *_party(said)]
         numbers += [days for source in self._dated for days in _day_counts(source)]
         numbers += [*_stated(said, *_COUNTS), *self.held("stock"), *(len(record.children) for record in self.records)]
         return _distinct(number for number in numbers if number != 1)

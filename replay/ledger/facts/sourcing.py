@@ -8,7 +8,7 @@ _CENT = 0.011
 
 def in_sources(facts: Facts, index: int, value: Value) -> bool:
     number = value.readings[0]
-    scales = {"money": (0.01,) if value.unit == "cent" else (100,), "percent": (0.01,)}.get(value.kind, ())
+    scales = {"money": (0.01, 0.001) if value.unit == "cent" else (100,), "percent": (0.01,)}.get(value.kind, ())
     forms = [*value.readings, *(round(number * scale, 6) for scale in scales)]
     if len(facts.unsourced(forms, index)) < len(set(forms)):
         return True

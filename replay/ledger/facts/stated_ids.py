@@ -9,7 +9,9 @@ from replay.ledger.facts.statements import NO_SOURCE, Judged
 from replay.ledger.facts.subjects import Subjects
 
 _STANDARDS = "ISO|IEC|RFC|PEP|CVE|CWE|SHA|UTF|AES|RSA|IEEE|COVID|HTTP|DIN|EN|MIL|CP|PBKDF|GHSA"
-_CATALOGUE_ID = re.compile(rf"(?!(?:{_STANDARDS})\b)[A-ZА-Я]{{1,6}}-[A-Z-]*\d{{3,}}.*")
+_CATALOGUE_ID = re.compile(
+    rf"(?!(?:{_STANDARDS})\b)[A-ZА-Я]{{1,6}}-(?:[A-Z-]*\d{{3,}}|[A-Z]{{2,}}\d).*|[A-Z]{{4,}}\d\d"
+)
 _PREFIXED = re.compile(r"[A-Z]\d{6,}")  # the user's number, with the letter that the system puts before it
 _FILE_NAME = re.compile(r".*\.[a-z]{1,4}")
 
