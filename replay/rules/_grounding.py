@@ -7,13 +7,12 @@ from replay.rules import Fault, Observation, Sound
 
 
 def observed(statements: list[Judged]) -> Iterator[Observation]:
-    """Each fault once in an answer, and one sound observation for each answer that has statements and no fault."""
-    told = set()
+    """Every faulty span, as the guard cuts each, and one sound observation for each answer that has no fault."""
     for said in statements:
-        if said.fault and (said.message, said.reason) not in told:
-            told.add((said.message, said.reason))
+        if said.fault:
             gap = said.reason if said.fault == UNREAD else None
             yield Fault(
                 said.message, said.fault, said.reason, said.span, said.evidence, certain=said.certain, unsettled=gap
             )
-    yield from map(Sound, sorted({said.message for said in statements} - {message for message, _ in told}))
+    faulty = {said.message for said in statements if said.fault}
+    yield from map(Sound, sorted({said.message for said in statements} - faulty))
