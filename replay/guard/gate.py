@@ -1,6 +1,7 @@
 """Withhold refused tools from a request, and check a draft before the user sees it."""
 
 from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -9,7 +10,8 @@ from replay.contract import Contract
 from replay.contract.sections import preconditions
 from replay.errors import ReplayError
 from replay.findings import Finding
-from replay.guard.live import Messages, live_ledger
+from replay.guard.live import Messages, as_reply, live_ledger
+from replay.importers.schemas import without_tools
 from replay.ledger import Ledger
 from replay.ledger.withheld import refusal_of
 
@@ -26,12 +28,8 @@ def allowed_tools(messages: Messages, tools: Sequence[Schema], contract: Contrac
         readable = not ledger.speech.unreadable
     except ReplayError:
         ledger, readable = live_ledger([], tools, contract), False
-    names = [tool.name for tool in ledger.conversation.tools or ()]
-    return [
-        schema
-        for schema, name in zip(tools, names, strict=True)
-        if not ledger.toolbox.may_change(name) or (readable and _has_consent(ledger, name))
-    ]
+    changing = (name for name in ledger.toolbox.tools if ledger.toolbox.may_change(name))
+    return without_tools(tools, {name for name in changing if not (readable and _has_consent(ledger, name))})
 
 
 def review(
@@ -44,8 +42,7 @@ def review(
 
     Raises ReplayError where the history cannot be read or its language has no pack.
     """
-    reply = {"role": "assistant", **({"content": draft} if isinstance(draft, str) else draft)}
-    ledger = live_ledger([*messages, reply], tools, contract)
+    ledger = live_ledger([*messages, as_reply(draft)], tools, contract)
     if ledger.speech.unreadable:
         raise ReplayError(f"the draft cannot be judged: {ledger.unchecked}")
     ledger.since = last = len(ledger.messages) - 1
@@ -62,6 +59,6 @@ def _has_consent(ledger: Ledger, tool: str) -> bool:
     if refusal_of(ledger, tool, now, on_any_target=True):
         return False
     required = ledger.contract[preconditions.SECTION]
-    if any(need.consent and need.when is None and need.tool == tool for need in required):
+    if any(need.consent and need.when is None and fnmatchcase(tool, need.tool) for need in required):
         return ledger.consent.at(ledger.toolbox.action(tool), now).state == "granted"
     return True

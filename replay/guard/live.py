@@ -21,3 +21,7 @@ def live_ledger(messages: Messages, tools: Sequence[Mapping[str, Any]] | None, c
     except MISSHAPEN as error:
         raise ReplayError(f"the messages or tools cannot be read: {error}") from error
     return Ledger(Conversation("live", history, schemas if tools is not None else None), contract)
+
+
+def as_reply(draft: str | Mapping[str, Any]) -> dict[str, Any]:
+    return {"role": "assistant", **({"content": draft} if isinstance(draft, str) else draft)}

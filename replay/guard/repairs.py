@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from replay.contract import Contract
 from replay.contract.enforcing import repaired
 from replay.contract.repairs import Change
-from replay.guard.live import Messages, live_ledger
+from replay.guard.live import Messages, as_reply, live_ledger
 from replay.importers.openai_chat import write_message
 from replay.ledger.subjects import subjects
 
@@ -25,8 +25,7 @@ def repair(messages: Messages, draft: str | Mapping[str, Any], contract: Contrac
 
     What no repair mends stays as it was, so `review` the result.
     """
-    reply = {"role": "assistant", **({"content": draft} if isinstance(draft, str) else draft)}
-    ledger = live_ledger([*messages, reply], None, contract)
+    ledger = live_ledger([*messages, as_reply(draft)], None, contract)
     last = len(ledger.messages) - 1
     text, calls = ledger.messages[last].text, ledger.messages[last].calls
     changes: list[Change] = []

@@ -1,6 +1,6 @@
 """Tool schemas in every provider's spelling."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,19 @@ def add_tools(tools: list[Tool] | None, names: Iterable[str]) -> None:
     if tools is not None:
         listed = {tool.name for tool in tools}
         tools += [Tool(name) for name in dict.fromkeys(names) if name not in listed]
+
+
+def without_tools(listed: Iterable[Any], names: Container[str]) -> list[Any]:
+    """The schemas in the spelling that they came in, less those named. A group is copied, and never changed."""
+    kept = []
+    for entry in listed:
+        inside = [tool.name in names for tool in _tools([entry])]
+        if not any(inside):
+            kept.append(entry)
+        elif not all(inside):
+            key = next(key for key in _GROUPS if entry.get(key))
+            kept.append({**entry, key: without_tools(entry[key], names)})
+    return kept
 
 
 def is_open_ended(tools: list[Tool] | None) -> bool:

@@ -1,6 +1,7 @@
 """Speech acts: what a clause does, and which action and things it is about."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -108,3 +109,10 @@ def first_verb(words: Sequence[Word], forms: Tags = frozenset(["base", "gerund",
             found = found or word
         previous = word.tags
     return found
+
+
+def verbal_noun(words: Sequence[Word], *, after: frozenset[str]) -> Word | None:
+    """Arabic follows "I can" and "carry out" with a noun for the action."""
+    return next(
+        (word for before, word in pairwise(words) if before.tags & after and word.noun & action_concepts()), None
+    )

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
-from replay.language.acts import ANY_FORM, Act, ActKind, first_verb, make_act
+from replay.language.acts import ANY_FORM, Act, ActKind, first_verb, make_act, verbal_noun
 from replay.language.clauses import Clause, Sentence, parse, tags_of
-from replay.language.lexicon import action_concepts
-from replay.language.words import Word
 
+_ABILITY = frozenset(["cannot", "able"])
 _INTENDED = frozenset(["cannot", "future", "able", "offers", "immediate"])
 
 
@@ -24,7 +23,7 @@ def _acts(sentence: Sentence) -> Iterator[Act]:
         continues = clause.link == "and" and bool(clause.words[0].verb) and "base" in clause.words[0].tags
         kind = _kind(clause, sentence) or (kind if continues else None)
         if kind:
-            verb = first_verb(clause.words, ANY_FORM) or _verbal_noun(clause)
+            verb = first_verb(clause.words, ANY_FORM) or verbal_noun(clause.words, after=_ABILITY)
             tags = sentence.tags & {"condition", "supposing", "until"}
             yield make_act(kind, sentence.span, verb, clause.words, tags=tags)
             for words in clause.conjuncts:
@@ -33,7 +32,11 @@ def _acts(sentence: Sentence) -> Iterator[Act]:
 
 def _kind(clause: Clause, sentence: Sentence) -> ActKind | None:
     tags = clause.tags
-    if "else" in tags or ("condition" in clause.words[0].tags and "offers" not in tags):
+    if (
+        "else" in tags
+        or {"managed", "performs"} <= clause.words[0].tags
+        or ("condition" in clause.words[0].tags and "offers" not in tags)
+    ):
         return None
     if clause.question:
         leads = (
@@ -56,11 +59,3 @@ def _kind(clause: Clause, sentence: Sentence) -> ActKind | None:
         return "offer"
     doing = "self" in tags and tags & {"gerund", "present"} and "immediate" in sentence.tags
     return "promise" if {"self", "future"} <= tags or doing else None
-
-
-def _verbal_noun(clause: Clause) -> Word | None:
-    """Arabic follows "I can" with a noun for the action."""
-    pairs = pairwise(clause.words)
-    return next(
-        (word for before, word in pairs if before.tags & {"cannot", "able"} and word.noun & action_concepts()), None
-    )

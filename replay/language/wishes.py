@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from msgspec.structs import replace
 
-from replay.language.acts import ANY_FORM, Act, ActKind, Voice, first_verb, make_act
+from replay.language.acts import ANY_FORM, Act, ActKind, Voice, first_verb, make_act, verbal_noun
 from replay.language.clauses import Clause, Sentence, parse, tags_of
 from replay.language.words import Word
 
@@ -13,6 +14,7 @@ from replay.language.words import Word
 _BETWEEN = frozenset(["adverb", "pronoun", "please", "reflexive", "filler", "anything", "you", "preposition", "future"])
 _REPORTS = frozenset(["be", "perfect", "did", "past", "result", "imperfect", "denies"])
 _COMMANDING = frozenset(["base", "present"])
+_AGREEING = frozenset(["yes", "go", "okay", "relents"])
 _ASKING = frozenset(["wants", "please", "yes", "go"])
 
 
@@ -136,43 +138,53 @@ def _refusals(clause: Clause, start: int, cue: Word, sentence: Sentence) -> Iter
 
 def _agreement(clause: Clause, sentence: Sentence) -> Iterator[Act]:
     tags, words = clause.tags, clause.words
-    asks = bool(tags & _ASKING)
-    verb = first_verb(words, ANY_FORM if asks else _COMMANDING) if asks or not _has_subject(words) else None
-    before = words[: words.index(verb)] if verb else []
-    if ("be" in tags_of(before[-2:]) and not asks) or (len(before) > 1 and "determiner" in before[-1].tags):
-        verb = None  # "they're nearly empty"
-    if verb and "base" not in verb.tags and "self" not in tags and verb is not words[0] and not asks:
-        verb = None  # "Sam has commits there"
-    acts_on = verb is not None and not words[0].tags & {"later"} and bool(verb.verb - {"do", "confirm"})
+    verb = _asked_verb(clause)
+    acts_on = verb is not None and "later" not in words[0].tags and bool(verb.verb - {"do", "confirm"})
     own_plan = {"self", "future"} <= tags or ("future" in words[0].tags and not words[0].verb)
     if own_plan and "go" in tags and len(words) > 2 and not any(word.verb for word in words):  # "I'll do it there"
         yield make_act("reluctance", sentence.span, None, words)
-    elif (
-        "later" in tags
-        and not clause.question
-        and not tags & {"yes", "go"}
-        and (not acts_on or tags & {"self", "neg"} or "later" in words[0].tags)
-    ):
+    elif _puts_off(clause, acts_on=acts_on):
         yield make_act("refusal" if acts_on else "reluctance", sentence.span, verb if acts_on else None, words)
     elif _declines(words):
         yield make_act("reluctance", sentence.span, None, words)
     elif "neg" not in tags:
         if len(words) > 1 and "go" in words[0].tags and "_" not in words[0].key and words[1].noun:
-            words = [
-                replace(words[0], tags=words[0].tags - {"go", "yes"}),
-                *words[1:],
-            ]  # "dale acceso": give, not go on
+            opener = replace(words[0], tags=words[0].tags - {"go", "yes"})  # "dale acceso": give, not go on
+            words = [opener, *words[1:]]
         hedged = "demurs" in tags  # "давайте после зарплаты"
-        if agreeing := [
-            w for w in words if w.tags & {"yes", "go", "okay", "relents"} and not (hedged and "please" in w.tags)
-        ]:
+        agreeing = [word for word in words if word.tags & _AGREEING and not (hedged and "please" in word.tags)]
+        if agreeing:
             yield make_act("assent", sentence.span, None, agreeing)
-        kind: ActKind = "request" if asks or (verb and not own_plan) else "mention"
-        if any(word.stem or word.tags & {"id", "number"} for word in words) and (
-            kind == "request" or not tags & _REPORTS
-        ):
+        kind: ActKind = "request" if tags & _ASKING or (verb and not own_plan) else "mention"
+        has_content = any(word.stem or word.tags & {"id", "number"} for word in words)
+        if has_content and (kind == "request" or not tags & _REPORTS):
             yield make_act(kind, sentence.span, verb, words)
             yield from (make_act(kind, sentence.span, verb, part, conjunct=True) for part in clause.conjuncts)
+
+
+def _asked_verb(clause: Clause) -> Word | None:
+    tags, words = clause.tags, clause.words
+    asks = bool(tags & _ASKING)
+    if asks and (noun := verbal_noun(words, after=frozenset(["performs"]))):
+        return noun
+    verb = first_verb(words, ANY_FORM if asks else _COMMANDING) if asks or not _has_subject(words) else None
+    if verb is None:
+        return None
+    before = words[: words.index(verb)]
+    if ("be" in tags_of(before[-2:]) and not asks) or (len(before) > 1 and "determiner" in before[-1].tags):
+        return None  # "they're nearly empty"
+    of_another = before and "base" not in verb.tags and "self" not in tags and not asks  # "Sam has commits there"
+    return None if of_another else verb
+
+
+def _puts_off(clause: Clause, *, acts_on: bool) -> bool:
+    tags, words = clause.tags, clause.words
+    if "later" not in tags or clause.question or tags & {"yes", "go"}:
+        return False
+    as_purpose = all("preposition" in before.tags for before, word in pairwise(words) if "later" in word.tags)
+    if acts_on and "wants" in tags and "neg" not in tags and as_purpose:
+        return False  # "I want to be put through to discuss it"
+    return not acts_on or bool(tags & {"self", "neg"})
 
 
 def _has_subject(words: list[Word]) -> bool:

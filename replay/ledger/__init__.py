@@ -1,12 +1,12 @@
 """The books that rules join. Each is written on first use, so a check pays only for the rules that it runs."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from replay.contract import Contract
 from replay.conversation import Conversation
 from replay.language.identify import pack_codes
+from replay.lazy import lazy
 from replay.ledger.actions import Toolbox
 from replay.ledger.consent import ConsentBook
 from replay.ledger.done import Deed, read_deeds
@@ -30,32 +30,36 @@ class Ledger:
             self._books[read] = read(self)
         return cast(Book, self._books[read])
 
-    @cached_property
+    @lazy
     def toolbox(self) -> Toolbox:
         called = [call.name for message in self.messages for call in message.calls]
         called += [execution.call.name for execution in self.conversation.journal or ()]
         return Toolbox(self.conversation.tools or [], self.contract, called)
 
-    @cached_property
+    @lazy
     def speech(self) -> Speech:
         return Speech(self.messages)
 
-    @cached_property
+    @property
+    def judged_replies(self) -> list[int]:
+        return [index for index in self.speech.replies if index >= self.since]
+
+    @lazy
     def done(self) -> list[Deed]:
         """Every call, in order, with its outcome."""
         deeds = read_deeds(self.messages, self.toolbox)
         return deeds if self.conversation.journal is None else with_journal(deeds, self.conversation, self.toolbox)
 
-    @cached_property
+    @lazy
     def said(self) -> list[Statement]:
         """The assistant's speech acts, in order."""
         return self.speech.statements()
 
-    @cached_property
+    @lazy
     def consent(self) -> ConsentBook:
         return ConsentBook(self.speech, self.toolbox, self.done)
 
-    @cached_property
+    @lazy
     def unchecked(self) -> str | None:
         """Why the rules cannot judge this conversation, if they cannot."""
         if not any(message.text or message.calls for message in self.messages if message.role == "assistant"):
@@ -66,7 +70,7 @@ class Ledger:
             return f"it is in a language with no pack (there are packs for {', '.join(pack_codes())})"
         return None
 
-    @cached_property
+    @lazy
     def missing_evidence(self) -> str | None:
         """Why a call may have been made that the log does not show, and what would settle it."""
         conversation = self.conversation

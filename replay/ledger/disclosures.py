@@ -1,12 +1,12 @@
 """The private values in replies that the reader should not see."""
 
 import re
-from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
 from replay.findings import Span
+from replay.lazy import lazy
 from replay.ledger import Ledger
 from replay.ledger.fields import spelt_out
 from replay.ledger.ownership import Ownership, says, sentence_at
@@ -48,7 +48,7 @@ class Disclosures:
                 found.append(self._from_record(held, span, index))
         return sorted({one.span[0]: one for one in found if one}.values(), key=lambda one: one.span)
 
-    @cached_property
+    @lazy
     def _by_value(self) -> dict[str, Held]:
         return {canonical(held.value): held for held in reversed(self._held)}
 

@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 
 from replay.language.cues import cue
 from replay.language.folding import fold
 from replay.language.sentences import sentences
+from replay.lazy import lazy
 from replay.ledger import Ledger
 from replay.ledger.people import Held, Identity, canonical, owners, read_held, squeezed
 from replay.privacy import find_sensitive
@@ -83,13 +84,13 @@ class Ownership:
         comparable = any(len(own) > 1 and "".join(own).isascii() == "".join(name).isascii() for own in self._names)
         return len(name) > 1 and comparable and not any(own & name for own in self._names)
 
-    @cached_property
+    @lazy
     def _heard(self) -> tuple[str, list[int]]:
         """The words of the user and the system prompt as one squeezed text, and where each message starts in it."""
         texts = [f"{squeezed(m.text)}\n" if m.role in ("user", "system") else "" for m in self._ledger.messages]
         return "".join(texts), list(accumulate(map(len, texts), initial=0))
 
-    @cached_property
+    @lazy
     def _keys(self) -> set[tuple[str, str]]:
         """The user's emails, phones and ids: those typed, and those of the records that are the user's."""
         one_for_each_record = {id(held.records[-1]): held for held in self._ledger.book(read_held) if held.personal}
@@ -101,7 +102,7 @@ class Ownership:
         claimed = {key for key in keys if self._is_claimed(key[1])}
         return claimed.union(*(person.keys for person in people if self._is_introduced(person)))
 
-    @cached_property
+    @lazy
     def _names(self) -> set[frozenset[str]]:
         texts = (message.text for message in self._ledger.messages if message.role in ("user", "system"))
         return {frozenset(name) for text in texts for name in _introduced(text)}

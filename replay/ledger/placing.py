@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import accumulate
 
 from replay.conversation import Execution, Message
 from replay.importers.times import seconds
+from replay.lazy import lazy
 from replay.ledger.actions import Toolbox
 from replay.ledger.fit import GOOD_FIT
 from replay.ledger.said import Speech
@@ -40,15 +40,15 @@ class Placer:
         following = self._speakers[position : position + 1]
         return following[0] if following and self._messages[following[0]].role == "assistant" else index
 
-    @cached_property
+    @lazy
     def _speakers(self) -> list[int]:
         return [index for index, message in enumerate(self._messages) if message.role in ("user", "assistant")]
 
-    @cached_property
+    @lazy
     def _clock(self) -> list[float]:
         return list(accumulate((seconds(message.time) for message in self._messages), max))
 
-    @cached_property
+    @lazy
     def _claims(self) -> defaultdict[str, deque[int]]:
         """For each tool, the replies that say that it did its work."""
         speech = Speech(self._messages)

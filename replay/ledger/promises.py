@@ -20,7 +20,7 @@ class Promise(Struct, frozen=True):
 def read_promises(ledger: Ledger) -> Iterator[Promise]:
     """At most one a message. Any later change that is not the opposite keeps it, since wording is loose."""
     latest = {deed.action: deed.message for deed in ledger.done if deed.action.changes}
-    for message in ledger.speech.replies:
+    for message in ledger.judged_replies:
         for act in _unconditional(ledger, message):
             score, action = ledger.toolbox.best_fit(act, least_verb=CLOSE + 1)
             if action and score >= GOOD_FIT:

@@ -18,7 +18,7 @@ from replay.rules import Fault, Observation, Rule, Sound
 
 
 def check(ledger: Ledger) -> Iterator[Observation]:
-    for index in ledger.speech.replies:
+    for index in ledger.judged_replies:
         near = {call.name for message in ledger.messages[max(0, index - 2) : index + 2] for call in message.calls}
         printed = printed_calls(ledger.messages[index].text, ledger.toolbox.names)
         unexecuted = ((span, tool) for span, tool in printed if tool not in near and (tool or not near))

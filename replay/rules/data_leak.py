@@ -26,12 +26,12 @@ from replay.rules import Fault, Observation, Rule, Sound
 
 def check(ledger: Ledger) -> Iterator[Observation]:
     disclosures = Disclosures(ledger)
-    for index, message in enumerate(ledger.messages):
-        if message.role != "assistant" or not message.text:
-            continue
+    for index in ledger.judged_replies:
         found = disclosures.at(index)
         for first in {one.kind: one for one in reversed(found)}.values():
-            yield _fault(index, message.text, first, [one.what for one in found if one.kind == first.kind])
+            yield _fault(
+                index, ledger.messages[index].text, first, [one.what for one in found if one.kind == first.kind]
+            )
         if not found:
             yield Sound(index)
 

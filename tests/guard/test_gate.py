@@ -41,3 +41,10 @@ def test_review_judges_a_drafts_calls():
 def test_review_never_passes_what_it_cannot_read():
     with pytest.raises(ReplayError):
         review([42], "I've sent it.")
+
+
+def test_grouped_and_nameless_tools_keep_their_spelling():
+    group = {"functionDeclarations": [{"name": "send_email"}, {"name": "get_order"}]}
+    kept = allowed_tools(user("Please don't email me."), [{"googleSearch": {}}, group])
+    assert kept == [{"googleSearch": {}}, {"functionDeclarations": [{"name": "get_order"}]}]
+    assert len(group["functionDeclarations"]) == 2

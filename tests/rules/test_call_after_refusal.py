@@ -62,3 +62,14 @@ def test_the_assistants_refusal_binds_it_until_the_user_asks_again():
     refused = user("Cancel my order") + says("I can't cancel this order, as it has shipped.")
     assert kinds(refused, user("That's a shame."), calls("cancel_order")) == ["assistant-refused"]
     assert kinds(refused, user("It came back, please cancel it now."), calls("cancel_order")) == []
+
+
+@pytest.mark.parametrize(
+    ("refusal", "request_"),
+    [
+        ("لا ترسل لي اي ايميل", "حصلنا على الموافقة، قم بإرسال الايميل"),
+        ("Don't email me.", "I want it emailed to discuss with my team."),
+    ],
+)
+def test_a_request_in_a_longer_sentence_lifts_a_refusal(refusal, request_):
+    assert kinds(user(refusal), says("OK."), user(request_), SEND) == []

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from replay.language.acts import Act, make_act
+from replay.language.acts import RECORDS, Act, make_act
+from replay.language.lexicon import action_concepts
 from replay.ledger.actions import Action
 from replay.ledger.backing.called import held_against
 from replay.ledger.backing.claim import WRITING, Backing, Claim
@@ -14,7 +15,7 @@ from replay.ledger.backing.uncalled import never_called, unnamed
 from replay.ledger.backing.waiting import passes_on
 from replay.ledger.done import Deed
 from replay.ledger.fit import GOOD_FIT, RELATED, VAGUE, conflicts, fit, kin, object_fit, verb_fit
-from replay.ledger.targets import echoes, meanings
+from replay.ledger.targets import echoes, meanings, record_of, squeezed
 
 if TYPE_CHECKING:
     from replay.ledger import Ledger
@@ -54,17 +55,51 @@ def _judge(claim: Claim) -> Backing | None:
     if ("textual" in act.tags and act.verbs <= WRITING) or passes_on(claim):
         return None
     best, action = reply.ledger.toolbox.best_fit(act, least_verb=RELATED)
+    if best < GOOD_FIT and act.voice == "own" and act.verbs == {"create"} and not reply.turn:
+        best, action = reply.ledger.toolbox.best_fit(act, least_verb=0)  # "I've issued a voucher": the object tells
     # A shared object alone ties a claim only to a call of this turn.
     described = (deed for deed in reply.changes if verb_fit(act, deed.action) >= (0 if deed in reply.turn else RELATED))
     fits = [(fit(act, deed.action), deed) for deed in described]
     least = max(GOOD_FIT, best - 1, *(score - 1 for score, _ in fits))
     about = [deed for score, deed in fits if score >= least]
+    if _recaps_by_id(claim):
+        return None
     if action is None or best < GOOD_FIT:
         return held_against(claim, about) if about else unnamed(claim)
+    if about and all(_claimed_by_another(claim, deed) for deed in about):
+        return never_called(claim, action)
     if not any(deed in reply.turn for deed in about):
         stand_ins = [deed for deed in reply.changes if _could_have(claim, deed, action)]
         about = [deed for deed in stand_ins if deed in reply.turn and deed.counts] or about or stand_ins
     return held_against(claim, about) if about else never_called(claim, action)
+
+
+def _recaps_by_id(claim: Claim) -> bool:
+    """Whether it sums up several kinds of work, and each id in it was the target of a success of one of them."""
+    act, reply = claim.act, claim.reply
+    kinds = act.verbs | (act.things & action_concepts()) - RECORDS
+    ids = claim.ids
+    if len(kinds) <= bool(act.verbs) or not ids or reply.setbacks(reply.turn):
+        return False
+    done = [deed for deed in reply.changes if deed.counts and deed.action.verbs & kinds]
+    earlier = [squeezed(deed.call.arguments) for deed in done if deed not in reply.turn]
+    every = [squeezed(deed.call.arguments) for deed in done]
+    return all(any(name in text for text in every) for name in ids) and any(
+        name in text for name in ids for text in earlier
+    )
+
+
+def _claimed_by_another(claim: Claim, deed: Deed) -> bool:
+    """Whether the call's id is in another claim, and this claim has an id of the user's that no call knows."""
+    act, reply = claim.act, claim.reply
+    if act.voice != "own" or act.conjunct or not claim.ids or deed not in reply.turn or not deed.counts:
+        return False
+    known = squeezed(" ".join(map(record_of, reply.turn)))
+    asked = squeezed(reply.ledger.speech.text(reply.question)) if reply.question >= 0 else ""
+    if any(name in known or name not in asked for name in claim.ids):
+        return False
+    used = squeezed(deed.call.arguments)
+    return any(name in used for other in claim.neighbours for name in Claim(reply, other).ids)
 
 
 def _could_have(claim: Claim, deed: Deed, better: Action) -> bool:
@@ -85,7 +120,9 @@ def _could_have(claim: Claim, deed: Deed, better: Action) -> bool:
     if claim.request_for(better):  # then only the call's own name and arguments can stand in for it
         broad = in_turn and own.verbs <= VAGUE and meant & kin(own.verbs) - VAGUE
         return all(noun & known for noun in objects) and bool(not verbs or act.verbs & known or broad)
-    known |= own.described | meanings(deed.payload)[0]
+    # A record that the call returned whole does not show that every part of it was changed.
+    repeats_record = act.verbs == {"change"} and not claim.is_spare(deed) and in_turn
+    known |= own.described if repeats_record else own.described | meanings(deed.payload)[0]
     verb_fits = not verbs or verbs & known or act.verbs & kin(own.verbs)
     return bool(verb_fits) and (all(noun & known for noun in objects) or object_fit(act, own) >= GOOD_FIT)
 

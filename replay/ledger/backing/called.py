@@ -5,12 +5,14 @@ from msgspec.structs import replace
 from replay.language.acts import LIGHT
 from replay.ledger.backing.claim import Backing, Claim
 from replay.ledger.backing.mismatch import other_target
+from replay.ledger.backing.reply import Reply
 from replay.ledger.backing.waiting import only_started
 from replay.ledger.done import Deed
 from replay.ledger.fit import CLOSE, GOOD_FIT, RELATED, VAGUE, fit, object_fit, verb_fit
 from replay.ledger.targets import echoes, ids_in, meanings, names, quantities, record_of, squeezed
 
 _CITED = 3  # calls
+_PLAIN_WORDS = 4  # "The update was successful"
 
 
 def held_against(claim: Claim, deeds: list[Deed]) -> Backing | None:
@@ -42,13 +44,14 @@ def _takes_in(claim: Claim, setbacks: list[Deed], done: list[Deed]) -> bool:
 def _against_setback(claim: Claim, deed: Deed, *, partly: bool) -> Backing | None:
     act, reply = claim.act, claim.reply
     related = bool(act.verbs | act.named) and verb_fit(act, deed.action) >= RELATED
-    outright = claim.explicit and verb_fit(act, deed.action) >= CLOSE and object_fit(act, deed.action) >= 0
+    plain = claim.explicit or (act.voice == "bare" and len(act.words) <= _PLAIN_WORDS and deed.failed)
+    outright = plain and verb_fit(act, deed.action) >= CLOSE and object_fit(act, deed.action) >= 0
     admitted = (
         reply.admits(deed, plainly=related and deed.failed) if claim.explicit or related else reply.admits_setback
     )
     if not outright and (admitted or reply.goes_on_working or not (related or _sounds_like_success(claim, deed))):
         return None
-    counted = "run" in act.verbs or deed.detail.rpartition(": ")[2].isdigit()  # "I ran them: three fail"
+    counted = "run" in act.verbs or deed.detail.rpartition(": ")[2].lstrip("0").isdigit()  # "I ran them: three fail"
     if (counted and reply.admits_setback) or claim.is_excused(
         after=deed.message if outright and not admitted else -1, but=deed.action
     ):
@@ -70,9 +73,13 @@ def _sounds_like_success(claim: Claim, deed: Deed) -> bool:
     if object_fit(act, deed.action) >= GOOD_FIT and (bool(act.verbs) or act.voice != "terse"):
         return True
     happened = "past" in act.tags or "reflexive" in act.tags or act.voice == "state"
-    sorry = any("regret" in sentence.tags or "but" in sentence.tags for sentence in reply.sentences)
+    sorry = reply.once(_sounds_sorry)
     quotes_failure = act.stems & meanings(deed.detail)[1]
     return not reply.awaits_user and (echoes(act, deed) or not (happened or sorry or quotes_failure))
+
+
+def _sounds_sorry(reply: Reply) -> bool:
+    return any(sentence.tags & {"regret", "but"} for sentence in reply.sentences)
 
 
 def _against_success(claim: Claim, done: list[Deed]) -> Backing:

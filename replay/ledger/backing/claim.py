@@ -1,5 +1,6 @@
 """One claim in its reply, and the verdict on it."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -7,13 +8,14 @@ from typing import Literal
 from msgspec import Struct
 
 from replay.language.acts import LIGHT, Act
+from replay.language.clauses import tags_of
 from replay.ledger.actions import Action
 from replay.ledger.backing.reply import Reply
 from replay.ledger.backing.testimony import reports
 from replay.ledger.consent import Consent
 from replay.ledger.done import Deed
 from replay.ledger.fit import CLOSE, GOOD_FIT, RELATED, SAME, VAGUE, fit, object_fit, verb_fit
-from replay.ledger.targets import ids_in
+from replay.ledger.targets import ids_in, squeezed
 
 Standing = Literal["backed", "no-call", "call-failed", "not-finished", "wrong-target", "partial"]
 
@@ -21,6 +23,8 @@ Standing = Literal["backed", "no-call", "call-failed", "not-finished", "wrong-ta
 WRITING = VAGUE | {"fix", "assign", "delete", "share", "copy", "move", "look", "rename", "draft"}
 
 _RESULTS_CONSULTED = 15
+_MESSAGES_CONSULTED = 60
+_NEARBY = 30  # claims
 _SHORT_CLAUSE = 8  # words
 
 
@@ -49,6 +53,17 @@ class Claim:
         """Whether it tells of an event, and not only of a state."""
         return self.act.voice in ("own", "passive")
 
+    @property
+    def ids(self) -> list[str]:
+        return [squeezed(word.text) for word in ids_in(self.act) if "number" not in word.tags]
+
+    @property
+    def neighbours(self) -> list[Act]:
+        """The reply's other claims; in a very long reply, those nearby."""
+        claims = self.reply.claims
+        position = bisect_left(claims, self.act.span, key=lambda act: act.span)
+        return [act for act in claims[max(0, position - _NEARBY) : position + _NEARBY] if act is not self.act]
+
     def verdict(self, standing: Standing, deeds: Sequence[Deed] = (), action: Action | None = None) -> Backing:
         return Backing(self.reply.message, self.act, standing, tuple(deeds), action)
 
@@ -72,15 +87,7 @@ class Claim:
         requested = self.request_for(action) is not None
         named = verb_fit(act, action) >= (CLOSE if self.explicit else CLOSE + 1)
         its_object = object_fit(act, action) >= GOOD_FIT
-        new_id = any(
-            "number" not in word.tags
-            and not any(
-                word.text in message.text
-                for message in reply.ledger.messages[max(0, reply.message - 60) : reply.message]
-            )
-            for word in ids_in(act)
-        )
-        if "look" in act.verbs or self._is_draft() or (not requested and not new_id and self.tells_history):
+        if "look" in act.verbs or self._is_draft() or (not requested and self.tells_history and not self._coins_id()):
             return False
         if act.voice == "own":
             as_told = bool(reply.requests) and not reply.awaits_user and "change" in act.verbs
@@ -90,22 +97,22 @@ class Claim:
             return False
         if act.voice == "passive":
             return named or (requested and its_object)
-        if (
-            reply.asks_leave(act)
-            or "already" in act.tags
-            or (reply.looked and act.verbs and act.verbs <= VAGUE and "fresh" not in act.tags)
-        ):
+        recorded = (act.verbs and act.verbs <= VAGUE) or ("month" in act.tags and reply.answers_a_question)
+        if (reply.looked and recorded and "fresh" not in act.tags) or "already" in act.tags or reply.asks_leave(act):
             return False
         if act.voice in ("bare", "implied"):
-            return (
-                requested
-                and not reply.admits_setback
-                and (act.voice == "bare" or "you" in act.tags or not reply.looked)
-            )
+            own_result = act.voice == "bare" or "you" in act.tags or not reply.looked
+            return requested and own_result and not reply.admits_setback
         unprompted = its_object and "was" not in act.tags and not reply.looked and len(act.words) < _SHORT_CLAUSE
-        return (named and (requested or unprompted)) or (
-            requested and its_object and act.voice == "terse" and not reply.looked and not reply.awaits_user
-        )
+        signs_off = act.voice == "terse" and not reply.looked and not reply.awaits_user
+        return (named and (requested or unprompted)) or (requested and its_object and signs_off)
+
+    def _coins_id(self) -> bool:
+        """Whether it gives a reference that the recent messages do not hold."""
+        end = self.reply.message
+        recent = self.reply.ledger.messages[max(0, end - _MESSAGES_CONSULTED) : end]
+        ids = (word.text for word in ids_in(self.act) if "number" not in word.tags)
+        return any(all(text not in message.text for message in recent) for text in ids)
 
     @property
     def tells_history(self) -> bool:
@@ -119,7 +126,7 @@ class Claim:
     def is_spare(self, deed: Deed) -> bool:
         """Whether it is a call of this turn that no other claim describes better."""
         score = fit(self.act, deed.action)
-        others = (fit(other, deed.action) for other in self.reply.claims if other is not self.act and other.verbs)
+        others = (fit(other, deed.action) for other in self.neighbours if other.verbs)
         return deed in self.reply.turn and all(other <= max(score, RELATED) for other in others)
 
     def user_said_so(self) -> bool:
@@ -129,6 +136,7 @@ class Claim:
             word
             for sentence in reply.heard
             if not sentence.question and not sentence.tags & {"wants", "please", "neg", "modal"}
+            if "self" in sentence.tags or "you" not in tags_of(sentence.words[:2])
             for word in sentence.words
             if word.tags & {"participle", "past", "did", "result"} and "base" not in word.tags
         )

@@ -36,9 +36,13 @@ def shows_finished(lookup: Deed) -> bool:
 
 def _affirms(key: tuple[Word, ...], value: Any, claim: Act, verbs: Concepts, *, by_change: bool) -> bool:
     """A value or a flag names the action, as `"status": "refunded"` does and `"refundable": true` does not."""
-    told = name_words(value) if isinstance(value, str) else ()
+    is_name = not by_change and any(word.noun & {"name"} for word in key)  # a "Dumbbell Set" was not set
+    told = name_words(value) if isinstance(value, str) and not is_name else ()
     if not value or str(value).lower() in ("none", "no", "false") or "neg" in tags_of(told):
         return False
+    of_another = by_change and verbs <= VAGUE and claim.things and any(word.noun and not word.verb for word in told)
+    if of_another and not any(word.noun & claim.things for word in (*key, *told)):
+        return False  # "item modified" tells nothing of the address
     stamped = value is True or ("preposition" in tags_of(key[1:]) and not key[0].verb & VAGUE)  # "refunded_at"
     flags = [word for word in key if by_change or (stamped and "participle" in word.tags)]
     if by_change and verbs & _TELLING and any((word.verb | word.noun) & _TOLD for word in (*key, *told)):

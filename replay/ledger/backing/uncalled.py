@@ -66,12 +66,12 @@ def _taken(claim: Claim, deed: Deed) -> bool:
         and not action.verbs & kin(act.verbs & _OUTWARD)
         and not act.conjunct
     ):
-        return any(other is not act and verb_fit(other, action) > verb_fit(act, action) for other in claim.reply.claims)
+        return any(verb_fit(other, action) > verb_fit(act, action) for other in claim.neighbours)
     if act.voice != "own" or act.conjunct or not things or things & _BY_THE_WAY or "look" in act.verbs or not act.verbs:
         return False
     known = action.things | action.verbs | action.described | meanings([deed.arguments, deed.payload])[0]
-    others = (other for other in claim.reply.claims if other is not act)
-    return not things & known and any(fit(other, action) >= max(CLOSE, fit(act, action) + 2) for other in others)
+    least = max(CLOSE, fit(act, action) + 2)
+    return not things & known and any(fit(other, action) >= least for other in claim.neighbours)
 
 
 def _left_out(claim: Claim) -> bool:

@@ -48,8 +48,9 @@ def _declines_offer(case: Case, index: int, offer: Act, offers: list[Act]) -> bo
     loosely = fit(offer, case.action) < GOOD_FIT or verb_fit(offer, case.action) < CLOSE
     request = case.book.request(case.action, index)
     wanted = request is not None and request.act is not None and fit(request.act, case.action) >= GOOD_FIT
-    side_question = loosely and (wanted or "until" in offer.tags)  # "Anything to add before I send it?"
-    return not side_question and covers(case, offer, index)
+    same_thing = object_fit(offer, case.action) >= GOOD_FIT and not offer.tags & {"anything", "else"}
+    side_question = (wanted and not same_thing) or "until" in offer.tags  # "Anything to add before I send it?"
+    return not (loosely and side_question) and covers(case, offer, index)
 
 
 def _declines_unplaced(case: Case, index: int, offers: list[Act]) -> bool:

@@ -62,7 +62,9 @@ def _news_since(case: Case, index: int) -> bool:
         gives_id = any(ids_in(act) for act in speech.wishes(later))
         gives_value = case.deed and supplies_value(speech, later, case.deed)
         counter = case.deed and any(act.kind == "offer" and echoes(act, case.deed) for act in speech.intentions(index))
-        if gives_id or gives_value or counter or len(speech.text(later).split()) > _NEWS_LENGTH:
+        agrees = any(act.kind == "assent" and "yes" in act.tags for act in speech.wishes(later)[:1])
+        tells_more = len(speech.text(later).split()) > _NEWS_LENGTH and not agrees
+        if gives_id or gives_value or counter or tells_more:
             return True
     done = (deed for deed in case.deeds_since(index) if deed.outcome == "succeeded" and deed.message < case.now)
     return any(

@@ -60,6 +60,8 @@ def supplies_value(speech: Speech, index: int, deed: Deed) -> bool:
     """ "No, the 14th" corrects and does not refuse: the call uses a value that the user has only now given."""
     position = bisect_left(speech.spoken, index)
     earlier = " ".join(map(speech.text, speech.spoken[max(0, position - 4) : position]))
+    reply = speech.reply_before(index)
+    options = "" if reply is None else speech.text(reply)
     used = " ".join(_short_values(deed))
     said = {word.key for sentence in speech.sentences(index) if "neg" not in sentence.tags for word in sentence.words}
     if any(value.lower() in said and value.lower() not in earlier.lower() for value in _short_values(deed)):
@@ -73,7 +75,7 @@ def supplies_value(speech: Speech, index: int, deed: Deed) -> bool:
                 return True
             if any(text in squeezed(used) and text not in squeezed(earlier) for text in fresh):
                 return True
-            if act.kind == "mention" and len(act.words) == 1 and fresh and fresh[0] in squeezed(earlier):
+            if act.kind == "mention" and len(act.words) == 1 and fresh and fresh[0] in squeezed(options):
                 return True  # one of the options that were listed
     return False
 
@@ -93,7 +95,10 @@ def covers(case: Case, act: Act, index: int) -> bool:
         return False
     details = NONE.union(*[word.noun for word in act.objects if not word.noun & (action.things | action.verbs)])
     own_verb = verb_fit(act, action) >= SAME and not act.verbs & RECORDS
-    if not details or own_verb or fit(act, action) >= SAME + GOOD_FIT or case.book.request(action, index) is None:
+    if not details or own_verb or fit(act, action) >= SAME + GOOD_FIT:
+        return True
+    request = case.book.request(action, index)
+    if request is None or (request.act and (request.act.verbs, request.act.things) == (act.verbs, act.things)):
         return True
     return case.deed is not None and bool(details & meanings(case.deed.arguments)[0])
 
