@@ -1,6 +1,6 @@
 """Check logs without storing them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,6 +30,7 @@ class CheckOptions:
     journal: str | Path | None = None  # default: a file among the logs that has "journal" in its name, and is one
     jobs: int | None = 1  # processes; None is every core. The results are the same for any number
     cluster: str | None = None  # the address of a Dask scheduler, whose workers then do the checking
+    progress: Callable[[], None] | None = None  # called for each record once it is judged
 
     def loaded_contract(self) -> Contract:
         return self.contract if isinstance(self.contract, Contract) else load_contract(self.contract)
@@ -70,7 +71,10 @@ def judge_logs(paths: Paths, options: CheckOptions, judge: Judge[Result]) -> Ite
     reader = LogReader(columns)
     # A journal gives each entry to one conversation, so it must see them all, in order.
     pieces = _records(files, journal, columns) if journal else pieces_of(files, reader)
-    return judge_pieces(pieces, reader, work, options.jobs, options.cluster)
+    for result in judge_pieces(pieces, reader, work, options.jobs, options.cluster):
+        if options.progress:
+            options.progress()
+        yield result
 
 
 def check_conversations(

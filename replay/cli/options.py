@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -52,8 +53,6 @@ def jobs_option(command: Command) -> Command:
     @click.option("--jobs", "-j", type=click.IntRange(1), metavar="N", help="Processes.  [default: one for each core]")
     @wraps(command)
     def with_jobs(*, options: "CheckOptions", jobs: int | None, cluster: str | None = None, **others: Any) -> Any:
-        from dataclasses import replace
-
         if jobs and cluster:
             raise click.UsageError("give either --jobs or --cluster")
         return command(options=replace(options, jobs=jobs, cluster=cluster), **others)

@@ -1,6 +1,7 @@
 """Results go to standard output; progress and diagnostics to standard error."""
 
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -9,8 +10,10 @@ from typing import Any, NoReturn
 import click
 
 from replay.findings import EXIT_STATUS, Verdict
+from replay.text import count
 
 _LINES_AT_ONCE = 1000
+_COUNTER_SECONDS = 1
 
 
 def print_lines(lines: Iterable[str], *, err: bool = False) -> None:
@@ -50,3 +53,23 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task(label, total=None)
         yield lambda done, total: progress.update(task, completed=done, total=total)
+
+
+@contextmanager
+def counter(noun: str) -> Iterator[Callable[[], None] | None]:
+    """Yields `add_one()`, on a terminal. The count shows only once the work has taken a while, and is wiped after."""
+    done, shown_at = 0, time.monotonic()
+    line = ""
+
+    def add_one() -> None:
+        nonlocal done, shown_at, line
+        done += 1
+        if time.monotonic() - shown_at > _COUNTER_SECONDS:
+            shown_at, line = time.monotonic(), count(done, noun)
+            click.echo(f"\r{line}", err=True, nl=False)
+
+    try:
+        yield add_one if sys.stderr.isatty() else None
+    finally:
+        if line:
+            click.echo(f"\r{' ' * len(line)}\r", err=True, nl=False)

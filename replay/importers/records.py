@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, Any
 
-import msgspec
 from msgspec import Struct
 
 from replay.importers.streams import NESTING, RECORD_BYTES, RefusedError, read_whole, within_limit
@@ -79,10 +78,7 @@ def line_records(lines: Iterable[tuple[int, bytes]], name: str, is_whole: IsWhol
 def decode(raw: bytes) -> Any:
     """Raises ValueError for what is not JSON or is nested too deep."""
     try:
-        try:
-            value = msgspec.json.decode(raw)
-        except msgspec.DecodeError:  # it is the faster, but takes no NaN, byte-order mark or lone surrogate
-            value = load_json(raw.decode("utf-8-sig"))
+        value = load_json(raw)
     except RecursionError as error:
         raise ValueError(_TOO_DEEP) from error
     if _may_be_deep(raw):

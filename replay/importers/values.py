@@ -4,6 +4,8 @@ import json
 import warnings
 from typing import Any
 
+import msgspec
+
 Data = dict[str, Any]
 
 # What reading a record of an unexpected shape raises.
@@ -49,7 +51,11 @@ def as_data(value: Any) -> Any:
     return value
 
 
-def load_json(text: str) -> Any:
+def load_json(written: str | bytes) -> Any:
+    try:
+        return msgspec.json.decode(written)
+    except (msgspec.DecodeError, UnicodeEncodeError):  # the faster, but takes no NaN, byte-order mark or lone surrogate
+        text = written if isinstance(written, str) else written.decode("utf-8-sig")
     return without_surrogates(json.loads(text), text)
 
 

@@ -102,7 +102,7 @@ def parse(text: str, language: str = "en") -> list[Sentence]:
     code = language_of(text) or language
     if code == OTHER:
         return []
-    spoken = _NOT_SPOKEN.sub(lambda found: " " * len(found[0]), text) if _may_quote(text) else text
+    spoken = _blank_unspoken(text) if _may_quote(text) else text
     parsed: list[Sentence] = []
     heading = None
     for start, end in sentences(spoken):
@@ -119,6 +119,12 @@ def parse(text: str, language: str = "en") -> list[Sentence]:
 
 def tags_of(words: Iterable[Word]) -> Tags:
     return frozenset().union(*[word.tags for word in words])
+
+
+def _blank_unspoken(text: str) -> str:
+    thought, closing, rest = text.rpartition("</think>")
+    rest = rest.replace("<think>", "‹think>")  # or each that is never closed is followed to the end of the text
+    return _NOT_SPOKEN.sub(lambda found: " " * len(found[0]), thought + closing + rest)
 
 
 def _may_quote(text: str) -> bool:

@@ -1,10 +1,11 @@
 import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
 
 from replay.cli.options import check_options, format_option, spread_options
-from replay.cli.output import finish, print_json_report, print_lines
+from replay.cli.output import counter, finish, print_json_report, print_lines
 from replay.reports.ci import CI_FORMATS, render
 
 if TYPE_CHECKING:
@@ -27,7 +28,8 @@ def command(paths: tuple[str, ...], options: "CheckOptions", output: str) -> Non
 
     if not paths and sys.stdin.isatty():
         raise click.UsageError("name a log file or folder, or pipe a log in")
-    report = check(paths or ["-"], options, SpooledReport())
+    with counter("record") as progress:
+        report = check(paths or ["-"], replace(options, progress=progress), SpooledReport())
     print_lines(problem_lines(report), err=True)
     if output == "json":
         print_json_report(report.as_json())

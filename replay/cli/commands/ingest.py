@@ -1,10 +1,11 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from replay.cli.options import check_options, db_option, format_option, spread_options
-from replay.cli.output import finish, print_json_report, print_lines
+from replay.cli.output import counter, finish, print_json_report, print_lines
 from replay.reports.ci import CI_FORMATS, render
 
 if TYPE_CHECKING:
@@ -33,8 +34,8 @@ def command(paths: tuple[str, ...], watch: bool, options: "CheckOptions", db: Pa
         if options.jobs or options.cluster or any("://" in path for path in paths):
             raise click.UsageError("--watch follows local files in one process: no --jobs, --cluster or URL")
         finish(follow(paths, options, db, output))
-    with Store(db) as store:
-        ingested = ingest(store, paths, options, SpooledReport())
+    with Store(db) as store, counter("record") as progress:
+        ingested = ingest(store, paths, replace(options, progress=progress), SpooledReport())
     print_lines(problem_lines(ingested.report), err=True)
     if output == "json":
         print_json_report(ingested.as_json())
