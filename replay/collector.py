@@ -4,7 +4,7 @@ import atexit
 import gc
 from functools import cache
 
-_YOUNG_OBJECTS = 50_000
+_YOUNG_OBJECTS = 200_000
 
 
 @cache

@@ -1,6 +1,6 @@
 """Time `replay` beside the fastest peers, as whole processes, in turns, each round in an empty folder.
 
-python benchmarks/speed/peers.py [start] [check] [run] [--rounds 3] [--peer-python PYTHON]
+python benchmarks/speed/peers.py [start] [check] [run] [run_tau] [--rounds 3] [--peer-python PYTHON]
 
 `check` needs a Python that has pydantic-evals. Exits 1 if a target is missed.
 """
@@ -25,7 +25,9 @@ TARGETS = [
     ("check", "pydantic-evals, one regex", 1),
     ("ingest", "check", 2.5),
     ("run", "bare litellm loop", 1),
-    ("run, from the cache", "bare litellm loop", 1 / 3),
+    ("run from the cache", "bare litellm loop", 1 / 3),
+    ("run, tau", "bare litellm loop, tau", 1),
+    ("run from the cache, tau", "bare litellm loop, tau", 1 / 3),
 ]
 Timings = Iterator[tuple[str, Timing]]
 
@@ -53,19 +55,34 @@ def check(folder: Path, peer_python: str) -> Timings:
 
 
 def run(folder: Path, _: str) -> Timings:
+    return _replayed(logs.write(folder / "log.jsonl", logs.chats(200, turns=5)), "")
+
+
+def run_tau(folder: Path, _: str) -> Timings:
+    """Real conversations, with long prompts and many tool results, give the rules far more to do."""
+    records, turns = [], 0
+    with LOG.open("rb") as lines:
+        while turns < 1000:
+            records.append(json.loads(next(lines)))
+            turns += sum(message["role"] == "user" for message in records[-1]["messages"][:-1])
+    return _replayed(logs.write(folder / "log.jsonl", records), ", tau")
+
+
+def _replayed(log: Path, which: str) -> Timings:
     from model_server import serve  # late, since a child starts with the peak memory of its parent
 
-    log, url = logs.write(folder / "log.jsonl", logs.chats(200, turns=5)), serve()
+    folder, url = log.parent, serve()
     peer = SHARED / "peers" / "requests_litellm.py"
-    yield "bare litellm loop", timed(folder, sys.executable, peer, log, url, passes=[0])
+    yield f"bare litellm loop{which}", timed(folder, sys.executable, peer, log, url, passes=[0])
+    requests = int((folder / "out").read_text().split()[0])
     command = REPLAY, "run", log, "--model=openai/mock", f"--api-base={url}", "--concurrency=32", "--format=json"
-    for name, answered in (("run", "requests"), ("run, from the cache", "cached")):
-        yield name, timed(folder, *command)
-        assert json.loads((folder / "out").read_text())["summary"][answered] == 1000
+    for name, answered in (("run", "requests"), ("run from the cache", "cached")):
+        yield name + which, timed(folder, *command)
+        assert json.loads((folder / "out").read_text())["summary"][answered] == requests
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (start, check, run)}
+    parts = {part.__name__: part for part in (start, check, run, run_tau)}
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--rounds", type=int, default=3)

@@ -41,7 +41,10 @@ class Checker:
 
     def check(self, conversation: Conversation, within: range | None = None) -> Checked:
         """Judge the messages `within`, or all; the rest still serve as evidence."""
-        return self.judge(Ledger(conversation, self.contract), within)
+        ledger = Ledger(conversation, self.contract)
+        checked = self.judge(ledger, within)
+        vars(ledger).clear()  # its books point back at it, and would wait for the cycle collector
+        return checked
 
     def judge(self, ledger: Ledger, within: range | None = None) -> Checked:
         scope = range(len(ledger.messages)) if within is None else within

@@ -1,5 +1,6 @@
 """Workers on a Dask cluster. Its scheduler gives the items of a worker that dies to another."""
 
+import logging
 import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
@@ -40,6 +41,7 @@ def cluster_workers(address: str) -> Iterator[Cluster]:
         distributed = import_module("distributed")
     except ImportError as error:
         raise ReplayError(f"--cluster needs Dask: pip install '{_DISTRIBUTION}[cluster]'") from error
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it logs a traceback for what it also raises
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -47,7 +49,12 @@ def cluster_workers(address: str) -> Iterator[Cluster]:
     try:
         _require_same_release(client, address)
         yield Cluster(client)
-    except (distributed.KilledWorker, distributed.comm.CommClosedError, CancelledError) as error:
+    except (
+        distributed.KilledWorker,
+        distributed.comm.CommClosedError,
+        distributed.client.ClosedClientError,
+        CancelledError,
+    ) as error:
         raise ReplayError(f"the cluster at {address} failed: {error}") from error
     finally:
         client.close()
