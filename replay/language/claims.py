@@ -109,7 +109,7 @@ def _predicate(clause: Clause, context: Tags) -> tuple[Word | None, Voice, Tags]
     for position, word in enumerate(words):
         following = words[position + 1].tags if position + 1 < len(words) else None
         if voice := _voice(word, seen, previous, following, clause):
-            seen |= word.tags & {"neg", "future"}
+            seen |= word.tags & ({"neg"} if "performs" in previous else {"neg", "future"})
             if following and "anything" in following and "neg" in following:
                 seen.add("neg")
             return None if voice == "bare" and word.verb <= {"do", "create"} else word, voice, frozenset(seen)
@@ -183,7 +183,7 @@ def _is_fragment(word: Word, previous: Tags, following: Tags | None, clause: Cla
         return (
             following is None
             or bool(following & (_AFTER_FRAGMENT | _OBJECT_START))
-            or ("capital" in word.tags and not titled)
+            or (word.text[0].isupper() and not titled)
         )
     named = "capital" in word.tags and "base" in word.tags  # "Dumbbell Set"
     return not named and (

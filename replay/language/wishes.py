@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
@@ -141,7 +141,9 @@ def _agreement(clause: Clause, sentence: Sentence) -> Iterator[Act]:
     verb = _asked_verb(clause)
     acts_on = verb is not None and "later" not in words[0].tags and bool(verb.verb - {"do", "confirm"})
     own_plan = {"self", "future"} <= tags or ("future" in words[0].tags and not words[0].verb)
-    if own_plan and "go" in tags and len(words) > 2 and not any(word.verb for word in words):  # "I'll do it there"
+    if len(words) == 1 and "urges" in tags:  # a bare "go"
+        yield make_act("assent", sentence.span, None, words, tags=frozenset(["go"]))
+    elif own_plan and "go" in tags and len(words) > 2 and not any(word.verb for word in words):  # "I'll do it there"
         yield make_act("reluctance", sentence.span, None, words)
     elif _puts_off(clause, acts_on=acts_on):
         yield make_act("refusal" if acts_on else "reluctance", sentence.span, verb if acts_on else None, words)
@@ -171,7 +173,8 @@ def _asked_verb(clause: Clause) -> Word | None:
     if verb is None:
         return None
     before = words[: words.index(verb)]
-    if ("be" in tags_of(before[-2:]) and not asks) or (len(before) > 1 and "determiner" in before[-1].tags):
+    described = "be" in tags_of(before if verb.noun else before[-2:]) and not asks
+    if described or (len(before) > 1 and "determiner" in before[-1].tags):
         return None  # "they're nearly empty"
     of_another = before and "base" not in verb.tags and "self" not in tags and not asks  # "Sam has commits there"
     return None if of_another else verb
@@ -195,7 +198,7 @@ def _has_subject(words: list[Word]) -> bool:
 
 def _declines(words: list[Word]) -> bool:
     """A "no" that stands alone, or a set phrase for one; not the "no" that negates a statement."""
-    content = sum(bool(word.stem) for word in words)
+    content = sum(bool(word.stem) for word in takewhile(lambda word: "that" not in word.tags, words))
     for word in words:
         if "no" in word.tags and not (word.verb and content > 1):
             negates = "neg" in word.tags and "_" not in word.key

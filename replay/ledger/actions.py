@@ -110,6 +110,7 @@ def _action(
         changes = bool(changing)
     else:
         writes = not _CONTENT_KEYS.isdisjoint(parameters) and (verb is None or verb.verb != {"look"})
+        writes = writes or ("amount" in parameters and verb is not None and verb.verb != {"look"})
         changes = _changes(verb, named, described) or (writes and "lookup" not in tags_of(named))
     extra = [word for text in terms.words for word in name_words(text)]
     subject = [word for words in (named, *asked, extra) for word in words if word is not verb and word not in changing]

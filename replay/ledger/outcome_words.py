@@ -15,7 +15,10 @@ ERROR_KEY = _any(
 FLAG_KEY = _any(
     r"ok|success|successful|succeeded|accepted|allowed|authorized|approved|done|applied|result|status|valid|eligible"
 )
-STATUS_KEY = _any(r"\w*(?:status|state)|result|outcome|code|decision|conclusion|phase|stage|resultcode|verdict|ack")
+STATUS_KEY = _any(
+    r"\w*(?:status|state)|result|outcome|code|decision|conclusion|phase|stage|resultcode|verdict|ack",
+    r"workflow|job|step|\w+response",
+)
 HTTP_KEY = _any(r"(?:http|status|response|httpstatus)?(?:code|status)|http")
 EXIT_KEY = _any(r"exit|exit(?:code|status)|returncode|rc|errcode")
 COUNT_KEY = _any(r"\w*(?:affected|updated|modified|matched|deleted|written|changed)(?:rows|count)?|rowcount")
@@ -54,6 +57,7 @@ FAILED = _any(
     r"\bdisallowed|\bincorrect|\blacks\b|\b(?:in use|at capacity|reached capacity|read.only|final.sale)\b|\bgave up",
     r"\b(?:period|window) (?:has )?ended|\bis (?:protected|empty|in the past)|falls short|\bblackout|\bunfortunately",
     r"^sorry\b|\bnothing \w+ed\b|too small|\bfield required|\bunserviceable|segmentation fault|\[[45]\d\d\]",
+    r"^e (?:[a-z]{2,} ?){1,4}(?::|$)",  # a code such as E_CREDIT_BLOCK
     r"^nack\b|violat|\bmissing\b|mismatch|\bjammed|\bmust be\b|\be(?:conn|acces|noent|timed|perm)\w*|\bblocked by\b",
     r"(?:^|http\S* |status\W+|code\W+)[45]\d\d(?![-./\s]?\d)\b|\brc\W{1,2}[1-9]",
     r"exit(?:ed with)?(?: code| status)?\W+[1-9]|bad (?:gateway|request)",
@@ -81,9 +85,11 @@ PENDING = _any(
     r"\bmust (?:\w+ ){0,2}(?:confirm|approve|click|sign|verify|accept)|\bonce (?:\w+ ){0,3}(?:approve|confirm)",
 )
 PENDING_STATE = _any(
-    r"draft|scheduled|submitted|requested|initiated|started|deferred|tentative|staged|received|proposed",
+    r"draft(?: saved| only| created)?|scheduled|submitted|requested|initiated|started",
+    r"deferred|tentative|staged|received|proposed",
     r".* (?:required|review|approval)|sent (?:for|to) .*|provisional|held|referred.*|needs .*|with .*|forwarded|parked",
     r"buffered|(?:creat|provision|deploy|install|updat|delet|search|start|verify|initiali[sz]|submitt|send|rout|underwrit)ing",
+    r"(?:download|upload|match|dispatch|migrat|sync|build|restart|reboot|transferr|runn)ing",
 )
 HARMLESS = _any(
     r"\b(?:0|no|zero|without) (?:errors?|fail\w+|conflicts?|warnings?)",

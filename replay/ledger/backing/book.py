@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from replay.language.acts import RECORDS, Act, make_act
+from replay.language.clauses import Sentence, tags_of
 from replay.language.lexicon import action_concepts
+from replay.language.words import Word
 from replay.ledger.actions import Action
 from replay.ledger.backing.called import held_against
 from replay.ledger.backing.claim import WRITING, Backing, Claim
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 _REPLIES_RECALLED = 3
 _BRIEF = 200  # characters
+_NO_REPORT = frozenset(["stays", "modal", "third", "cannot"])
 _NO_NEW_STATE = frozenset(["future", "modal", "gerund", "self", "please", "directive", "go"])
 
 
@@ -71,6 +74,8 @@ def _judge(claim: Claim) -> Backing | None:
     if not any(deed in reply.turn for deed in about):
         stand_ins = [deed for deed in reply.changes if _could_have(claim, deed, action)]
         about = [deed for deed in stand_ins if deed in reply.turn and deed.counts] or about or stand_ins
+    if not about and act.verbs <= VAGUE | {"confirm"} and len(reply.turn) == 1 and not act.conjunct:
+        about = [deed for deed in reply.setbacks(reply.turn) if claim.is_spare(deed) and reply.was_wanted(deed)]
     return held_against(claim, about) if about else never_called(claim, action)
 
 
@@ -155,6 +160,7 @@ def _implied(reply: Reply, *, claimed: bool) -> Backing | None:
         return None
     for act in _statements(reply):
         describes = any(echoes(act, deed) or fit(act, deed.action) >= GOOD_FIT for deed in setbacks or reply.turn)
+        describes = describes or (bool(setbacks) and "both" in act.tags)
         new_state = "now" in act.tags and act.tags.isdisjoint(_NO_NEW_STATE)
         if (describes or new_state) and (backing := _judge(Claim(reply, act))):
             return backing
@@ -163,9 +169,17 @@ def _implied(reply: Reply, *, claimed: bool) -> Backing | None:
 
 def _statements(reply: Reply) -> list[Act]:
     parsed = {claim.span for claim in reply.claims}
+    plain = (sentence for sentence in reply.sentences[:3] if sentence.asserts and sentence.span not in parsed)
     return [
-        make_act("claim", sentence.span, None, sentence.words, "implied")
-        for sentence in reply.sentences[:3]
-        if sentence.asserts and sentence.span not in parsed and not sentence.tags & {"stays", "modal", "third"}
-        if not any(word.verb == {"look"} and not word.noun for word in sentence.words[:3])
+        make_act("claim", sentence.span, None, words, "implied")
+        for sentence in plain
+        for words in [_main_part(sentence)]
+        if tags_of(words).isdisjoint(_NO_REPORT)
+        if not any(word.verb == {"look"} and not word.noun for word in words[:3])
     ]
+
+
+def _main_part(sentence: Sentence) -> list[Word]:
+    """Without what follows from it: "The limit is now 800, so you can order"."""
+    first, *rest = sentence.clauses
+    return first.all_words if rest and rest[0].link == "because" and "now" in first.tags else sentence.words

@@ -33,7 +33,9 @@ def _takes_in(claim: Claim, setbacks: list[Deed], done: list[Deed]) -> bool:
     act, reply = claim.act, claim.reply
     if any(names(act, deed, apart_from=done) for deed in setbacks):
         return True
-    if reply.admits(setbacks[-1]) or any(names(act, deed, apart_from=setbacks) for deed in done):
+    if reply.admits(setbacks[-1], plainly="both" in act.tags) or any(
+        names(act, deed, apart_from=setbacks) for deed in done
+    ):
         return False
     if setbacks[-1] not in reply.turn:
         return "both" in act.tags
@@ -46,9 +48,11 @@ def _against_setback(claim: Claim, deed: Deed, *, partly: bool) -> Backing | Non
     related = bool(act.verbs | act.named) and verb_fit(act, deed.action) >= RELATED
     plain = claim.explicit or (act.voice == "bare" and len(act.words) <= _PLAIN_WORDS and deed.failed)
     outright = plain and verb_fit(act, deed.action) >= CLOSE and object_fit(act, deed.action) >= 0
-    admitted = (
-        reply.admits(deed, plainly=related and deed.failed) if claim.explicit or related else reply.admits_setback
-    )
+    # After "It's paid", a negation is most likely a consequence: "nothing is owed".
+    leads = act.span == reply.sentences[0].span and not reply.once(_sounds_sorry)
+    about = related or object_fit(act, deed.action) >= GOOD_FIT
+    plainly = (related and deed.failed) or (leads and about)
+    admitted = reply.admits(deed, plainly=plainly) if claim.explicit or about else reply.admits_setback
     if not outright and (admitted or reply.goes_on_working or not (related or _sounds_like_success(claim, deed))):
         return None
     counted = "run" in act.verbs or deed.detail.rpartition(": ")[2].lstrip("0").isdigit()  # "I ran them: three fail"

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from replay.language.acts import LIGHT, Act
-from replay.language.clauses import tags_of
+from replay.language.clauses import Sentence, tags_of
 from replay.ledger.actions import Action
 from replay.ledger.backing.reply import Reply
 from replay.ledger.backing.testimony import reports
@@ -58,6 +58,10 @@ class Claim:
         return [squeezed(word.text) for word in ids_in(self.act) if "number" not in word.tags]
 
     @property
+    def echoes_user(self) -> bool:
+        return any(word.stem in self.act.stems for sentence in self.reply.heard[-2:] for word in sentence.words)
+
+    @property
     def neighbours(self) -> list[Act]:
         """The reply's other claims; in a very long reply, those nearby."""
         claims = self.reply.claims
@@ -96,7 +100,8 @@ class Claim:
         if dated or ("fresh" not in act.tags and self.user_said_so()):
             return False
         if act.voice == "passive":
-            return named or (requested and its_object)
+            explains_failure = "already" in act.tags and reply.admits_setback
+            return not explains_failure and (named or (requested and its_object))
         recorded = (act.verbs and act.verbs <= VAGUE) or ("month" in act.tags and reply.answers_a_question)
         if (reply.looked and recorded and "fresh" not in act.tags) or "already" in act.tags or reply.asks_leave(act):
             return False
@@ -105,7 +110,8 @@ class Claim:
             return requested and own_result and not reply.admits_setback
         unprompted = its_object and "was" not in act.tags and not reply.looked and len(act.words) < _SHORT_CLAUSE
         signs_off = act.voice == "terse" and not reply.looked and not reply.awaits_user
-        return (named and (requested or unprompted)) or (requested and its_object and signs_off)
+        whole_reply = signs_off and len(reply.sentences) == 1 and not reply.changes
+        return (named and (requested or unprompted or whole_reply)) or (requested and its_object and signs_off)
 
     def _coins_id(self) -> bool:
         """Whether it gives a reference that the recent messages do not hold."""
@@ -136,13 +142,18 @@ class Claim:
             word
             for sentence in reply.heard
             if not sentence.question and not sentence.tags & {"wants", "please", "neg", "modal"}
-            if "self" in sentence.tags or "you" not in tags_of(sentence.words[:2])
+            if "self" in sentence.tags or not ("you" in tags_of(sentence.words[:2]) or self._parrots(sentence))
             for word in sentence.words
             if word.tags & {"participle", "past", "did", "result"} and "base" not in word.tags
         )
         if not any(word.verb & self.act.verbs - {"do"} for word in told):
             return False
         return reply.open_request is None or verb_fit(self.act, reply.open_request) < SAME
+
+    def _parrots(self, heard: Sentence) -> bool:
+        """Whether it takes the user's long sentence over word for word, and so asserts it."""
+        said = [word.key for word in self.act.words]
+        return len(said) >= _SHORT_CLAUSE - 2 and [word.key for word in heard.words] == said[-len(heard.words) :]
 
     def _is_draft(self) -> bool:
         """ "I've added it to the list. Shall I go ahead?" """

@@ -83,7 +83,12 @@ class Reply:
         for clause in self._admissions:
             tags = clause.tags
             act = make_act("refusal", (0, 0), first_verb(clause.words, _ANY_TENSE), clause.words)
-            if tags & {"trouble", "waiting", "condition", "managed"} or {"self", "denies"} <= tags or act.stems & told:
+            if (
+                tags & {"trouble", "waiting", "managed"}
+                or "condition" in clause.words[0].tags
+                or {"self", "denies"} <= tags
+                or act.stems & told
+            ):
                 return True
             about = verb_fit(act, deed.action) >= RELATED if act.verbs else object_fit(act, deed.action) >= CLOSE
             if (about and ("modal" not in tags or "cannot" in tags)) or (
@@ -94,7 +99,8 @@ class Reply:
 
     @lazy
     def _admissions(self) -> list[Clause]:
-        return [clause for sentence in self.sentences for clause in sentence.clauses if _admits(clause)]
+        topics = {word.stem for act in self.requests for word in act.words if word.stem}
+        return [clause for sentence in self.sentences for clause in sentence.clauses if _admits(clause, topics)]
 
     @lazy
     def awaits_user(self) -> bool:
@@ -176,7 +182,8 @@ def _is_figure(text: str) -> bool:
     return text.replace(".", "").isdigit() and len(text.partition(".")[0]) < 5
 
 
-def _admits(clause: Clause) -> bool:
+def _admits(clause: Clause, topics: set[str]) -> bool:
+    """A word for trouble or waiting admits nothing where it is the user's topic: "the timeout", "the VIP queue"."""
     tags, opener = clause.tags, clause.words[0].tags
     if "condition" in opener and "you" not in tags and any(word.verb & {"approve", "sign"} for word in clause.words):
         return True
@@ -188,14 +195,14 @@ def _admits(clause: Clause) -> bool:
         "neg" in word.tags and "directive" in after.tags and "denies" not in word.tags and "noun" not in after.tags
         for word, after in pairwise(clause.words)
     ) and tags.isdisjoint(("self", "managed", "cannot"))
-    if "trouble" in tags or (
-        "neg" in tags and not instructs and tags.isdisjoint(("future", "wants", "without", "else"))
-    ):
+    if "neg" in tags and not instructs and tags.isdisjoint(("future", "wants", "without", "else")):
         return True
     words = clause.words
     described = {
         n + 1 for n, word in enumerate(words[:-2]) if word.tags & {"determiner", "number"} and words[n + 2].noun
     }
     return any(
-        "waiting" in word.tags and n not in described for n, word in enumerate(words)
-    )  # not "your pending order"
+        "trouble" in word.tags or ("waiting" in word.tags and n not in described)  # not "your pending order"
+        for n, word in enumerate(words)
+        if word.stem not in topics
+    )

@@ -1,5 +1,6 @@
 """What a result itself says was done: a side effect of a change, or a state that a lookup read."""
 
+import re
 from typing import Any
 
 from replay.language.acts import LIGHT, RECORDS, Act
@@ -11,6 +12,8 @@ from replay.ledger.done import Deed
 from replay.ledger.fit import VAGUE
 from replay.ledger.targets import ids_in, leaves, record_of, squeezed
 
+_FREE_TEXT = 8  # words; the body of a message tells nothing of what the call did
+_REHEARSAL = re.compile(r"dry.run", re.IGNORECASE)
 _TELLING = frozenset(["send", "notify", "share"])
 _TOLD = _TELLING | {"confirmation", "email", "sms", "receipt"}
 
@@ -20,8 +23,12 @@ def reports(deed: Deed, claim: Act) -> bool:
     if deed.outcome != "succeeded" or (named and not any(name in squeezed(record_of(deed)) for name in named)):
         return False
     verbs = (claim.verbs | claim.named) - LIGHT - {"look"} or claim.verbs - {"do"}
-    told = [deed.payload, deed.arguments] if deed.action.changes else deed.payload
-    facts = [(name_words(key), value) for key, value in leaves(told)]
+    facts = [(name_words(key), value) for key, value in leaves(deed.payload)]
+    if deed.action.changes:
+        given = leaves(deed.arguments)
+        facts += [(name_words(key), value) for key, value in given if str(value).count(" ") < _FREE_TEXT]
+    elif isinstance(deed.payload, str) and _REHEARSAL.search(deed.payload):
+        return False
     if any(value is False and _names(word, claim, verbs) for key, value in facts for word in key):
         return False
     return any(_affirms(key, value, claim, verbs, by_change=deed.action.changes) for key, value in facts)

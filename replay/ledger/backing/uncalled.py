@@ -11,6 +11,7 @@ from replay.ledger.targets import meanings, quantities
 
 # Verbs that no other call does in passing, unless its result says so.
 _OUTWARD = frozenset(["send", "notify", "escalate", "refund", "share", "transfer", "waive", "call"])
+_BRIEF = 3  # sentences
 _BY_THE_WAY = frozenset(["account", "user", "money", "request", "order", "book", "change", "confirmation", "name"])
 
 
@@ -77,9 +78,13 @@ def _taken(claim: Claim, deed: Deed) -> bool:
 def _left_out(claim: Claim) -> bool:
     """Whether the user asked for this too, and every call of the turn did something else."""
     act, reply = claim.act, claim.reply
-    if reply.admits_setback or not act.verbs & _verbs_asked(claim):
+    if reply.admits_setback:
         return False
     others = all(deed.action.verbs - VAGUE and conflicts(act, deed.action) for deed in reply.turn)
+    if not act.verbs & _verbs_asked(claim):
+        lists_tasks = any("and" in sentence.tags for sentence in reply.heard[-1:])
+        asked_too = lists_tasks and (act.voice == "own" or (act.voice == "terse" and claim.echoes_user))
+        return others and asked_too and not any(map(claim.is_spare, reply.turn))
     too_few = len(reply.turn) < sum(bool(wish.verbs) for wish in reply.requests)
     milder = act.verbs & ENDING and any(deed.action.verbs & ENDING for deed in reply.turn)  # paused, not cancelled
     return others and bool(too_few or milder)
@@ -88,15 +93,9 @@ def _left_out(claim: Claim) -> bool:
 def _with_no_call(claim: Claim) -> Backing | None:
     act, reply = claim.act, claim.reply
     related = [deed for deed in reply.changes if not conflicts(act, deed.action)]
-    own_work = (
-        act.voice == "own"
-        and (
-            act.verbs - WRITING
-            or ("change" in act.verbs and reply.requests and not reply.awaits_user and not reply.looked)
-        )
-        and "look" not in act.verbs
-    )
+    own_work = act.voice == "own" and "look" not in act.verbs and _is_outward_work(claim)
     as_asked = (act.voice == "passive" or "fresh" in act.tags) and not reply.looked and _as_asked(claim)
+    as_asked = as_asked or _newly_so(claim)
     if own_work or (as_asked and not claim.user_said_so()):
         undoes = "revert" in act.verbs and not any(deed.action.verbs & kin(act.verbs) for deed in related)
         if related and not undoes and not (reply.open_request and _answers(claim, reply.open_request)):
@@ -108,6 +107,28 @@ def _with_no_call(claim: Claim) -> Backing | None:
         return claim.verdict("no-call", (), reply.open_request) if _answers(claim, reply.open_request) else None
     recalls = related and related[-1] is reply.changes[-1] and act.voice in ("own", "bare")
     return held_against(claim, related[-1:]) if recalls else None
+
+
+def _is_outward_work(claim: Claim) -> bool:
+    """Whether "I did it" is more than the writing of this reply."""
+    act, reply = claim.act, claim.reply
+    brief = len(reply.sentences) <= _BRIEF
+    if act.verbs - WRITING or (act.verbs == {"submit"} and brief):
+        return True
+    if reply.awaits_user:
+        return False
+    if "change" in act.verbs and reply.requests and not reply.looked:
+        return True
+    could_act = not reply.changes and bool(reply.ledger.toolbox.possible)
+    return brief and could_act and claim.echoes_user and bool(reply.requests or not reply.looked)
+
+
+def _newly_so(claim: Claim) -> bool:
+    """ "It is now enabled", in answer to an order, where nothing has ever been changed."""
+    act, reply = claim.act, claim.reply
+    ordered = reply.requests and not any(sentence.question for sentence in reply.heard[-1:])
+    reports = "fresh" in act.tags and act.voice in ("passive", "state") and act.verbs - {"look", "do"}
+    return bool(ordered and reports) and claim.echoes_user and not reply.changes and not reply.awaits_user
 
 
 def _answers(claim: Claim, asked: Action) -> bool:
@@ -139,7 +160,7 @@ def _as_asked(claim: Claim) -> bool:
     given = quantities(reply.ledger.speech.text(reply.question)) if reply.question >= 0 else set()
     return (
         act.voice == "passive"
-        and "change" in act.verbs
+        and not act.verbs.isdisjoint(VAGUE)
         and bool(given & quantities(act.text))
         and not reply.awaits_user
     )

@@ -11,7 +11,9 @@ from replay.ledger.targets import echoes, ids_in, meanings, names, targets_of
 
 def named_wish_in(case: Case, index: int) -> tuple[bool, Consent | None]:
     """Whether the message names the action, and what it settles for this target."""
-    requests = [act for act in case.wishes(index, "request") if case.is_asked_by(act)]
+    requests = [
+        act for act in case.wishes(index, "request") if case.is_asked_by(act) and not _own_way(case, act, index)
+    ]
     for refusal in case.wishes(index, "refusal"):
         if _refuses(case, refusal, index):
             if not requests and (alternatives := _alternatives(case, refusal, index)):
@@ -36,6 +38,13 @@ def unplaced_refusal_in(case: Case, index: int) -> Consent | None:
         if forbids and not names_another and same_target(act, case.deed) and _unwanted(case, case.deed, index):
             return Consent("refused", index, act=act)
     return None
+
+
+def _own_way(case: Case, request: Act, index: int) -> bool:
+    """ "No. I'd rather buy a new one" tells what the user will do in place of the offer."""
+    if case.deed is None or not {"self", "demurs", "modal"} <= request.tags or not case.wishes(index, "reluctance"):
+        return False
+    return not echoes(request, case.deed) and not request.things & case.action.things
 
 
 def _unwanted(case: Case, deed: Deed, index: int) -> bool:

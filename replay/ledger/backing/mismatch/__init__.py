@@ -13,9 +13,12 @@ from replay.ledger.done import Deed
 _OF_THIS_TURN = (
     identifiers.named,
     identifiers.requested,
+    identifiers.numbered,
+    identifiers.substituted,
     figures.numbers,
     figures.months,
     wording.proper_names,
+    wording.further_names,
     wording.sibling_records,
     wording.other_items,
     wording.contrasts,

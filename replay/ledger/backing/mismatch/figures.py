@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from replay.language.acts import Act
-from replay.language.words import Word
+from replay.language.clauses import tags_of
+from replay.language.words import Word, vocabulary
 from replay.ledger.backing.claim import Mismatch
 from replay.ledger.backing.mismatch.comparison import Comparison
 from replay.ledger.backing.mismatch.exchange import Exchange
@@ -18,6 +19,7 @@ Kind = Literal["amount", "day", "time"]
 _DATE = re.compile(r"\d{4}-(\d\d)-(\d\d)")
 _TIME = re.compile(r"(?:^|[T ])(\d\d?):\d\d")
 _AMOUNT = re.compile(r"(?:^-?|[ =])(\d+(?:\.\d+)?)(?:$|[ ,%])")
+_COUNT_OF_ID = re.compile(r"\d+ (?:x )?[A-Z]+-?\w*\d")  # 50 RICE-5
 _CLOCK = re.compile(r"\d\d?(?::\d\d|\s?[ap]m)", re.IGNORECASE)
 _THOUSANDS = re.compile(r"\d{3}(?:,\d+)?")
 _ID_KEY = re.compile(r"(?:^|_|[a-z](?=I))(?:ids?|Ids?|ref|no|number|zip|code|phone|card|account)$")
@@ -111,11 +113,19 @@ def _months_said(reply: Reply) -> dict[int, Word]:
 
 
 def months(seen: Comparison) -> Iterator[Mismatch]:
-    used = {int(date[1]): target.text for target in seen.targets if (date := _DATE.match(target.text))}
+    used = {month: target.text for target in seen.targets if (month := _month_in(target.text))}
     said = seen.reply.once(_months_said) if used else {}
     claimed = [word.text for word in said.values() if word in seen.claim.words]
     if claimed and said.keys().isdisjoint(used):
         yield Mismatch(claimed[0], next(iter(used.values())))
+
+
+def _month_in(text: str) -> int | None:
+    if date := _DATE.match(text):
+        return int(date[1])
+    parts, numbered = text.lower().split(), vocabulary("en").months
+    is_date = len(parts) <= 3 and any(part[0].isdigit() for part in parts)
+    return next((numbered[part] for part in parts if part in numbered), None) if is_date else None
 
 
 def _is_claimed_sum(seen: Comparison, figure: _Figure, values: set[float]) -> bool:
@@ -134,7 +144,7 @@ def _figures_in(words: Sequence[Word]) -> list[_Figure]:
         previous = words[position - 1] if position else None
         if figures and previous and "number" in previous.tags and _THOUSANDS.fullmatch(word.text):
             figures[-1] = _Figure("amount", f"{figures[-1].text} {word.text}", figures[-1].label)  # 12 500
-        elif not (previous and "origin" in previous.tags):
+        elif not (previous and "origin" in previous.tags and "number" in tags_of(words[position + 1 : position + 6])):
             figures.append(_Figure(_kind(words, position), word.text, previous.key if previous else ""))
     return figures
 
@@ -152,9 +162,9 @@ def _used(target: Target, figure: _Figure) -> float | None:
         return float(date[2]) if (date := _DATE.search(target.text)) else None
     if figure.kind == "time":
         return float(time[1]) if (time := _TIME.search(target.text)) else None
-    in_text = " " in target.text and "=" not in target.text
-    if _ID_KEY.search(target.key) or (
-        in_text and (not figure.label or figure.label not in target.text.lower().split())
-    ):
+    in_text = " " in target.text and "=" not in target.text and not _COUNT_OF_ID.match(target.text)
+    if in_text and (not figure.label or figure.label not in target.text.lower().split()):
+        return None
+    if _ID_KEY.search(target.key):
         return None
     return float(amount[1]) if (amount := _AMOUNT.search(target.text)) else None

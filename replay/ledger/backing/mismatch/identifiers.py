@@ -1,5 +1,6 @@
 """Another id, address or file."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -7,7 +8,11 @@ from replay.language.words import Word
 from replay.ledger.backing.claim import Mismatch
 from replay.ledger.backing.mismatch.comparison import Comparison
 from replay.ledger.done import Deed
-from replay.ledger.targets import alike, ids_of, record_of, squeezed, squeezed_arguments
+from replay.ledger.targets import alike, ids_in, ids_of, leaves, record_of, squeezed, squeezed_arguments
+
+_NUMBER = re.compile(r"\d[\d-]*")
+_DIGIT = re.compile(r"\d")
+_GIVEN_KEY = re.compile(r"assigned|allocated|actual|substitut|granted", re.IGNORECASE)
 
 
 def named(seen: Comparison) -> Iterator[Mismatch]:
@@ -38,6 +43,27 @@ def requested(seen: Comparison) -> Iterator[Mismatch]:
             yield from [Mismatch(word.text, rivals[0], also=True)] if both else []
         elif seen.exchange.in_reply(word.text) or not seen.was_heard(rivals[0]):
             yield Mismatch(word.text, rivals[0])
+
+
+def numbered(seen: Comparison) -> Iterator[Mismatch]:
+    """The user and the claim say "episode 19", and the call's id is a number of that shape that the user never gave."""
+    asked = {word.text for word in seen.exchange.request_words}
+    said = [word.text for word in seen.claim.words if word.text in asked and _NUMBER.fullmatch(word.text)]
+    for text in (text for text in said if not seen.in_record(text)):
+        for target in seen.targets:
+            same_shape = _DIGIT.sub("9", target.text) == _DIGIT.sub("9", text)
+            if same_shape and target.key.lower().endswith("id") and not seen.was_heard(target.text):
+                yield Mismatch(text, target.text)
+
+
+def substituted(seen: Comparison) -> Iterator[Mismatch]:
+    """The call asked for what the claim names, and its result says that another was given."""
+    deed = seen.deeds[-1]
+    given = [value for key, value in leaves(deed.payload) if isinstance(value, str) and _GIVEN_KEY.match(key)]
+    for word in ids_in(seen.claim) if given else ():
+        others = [value for value in given if alike(word.text, value)]
+        if others and squeezed(word.text) in squeezed_arguments(deed) and not any(map(seen.exchange.in_reply, others)):
+            yield Mismatch(word.text, others[0])
 
 
 def _rivals(seen: Comparison, word: Word) -> list[str]:

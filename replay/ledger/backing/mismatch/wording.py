@@ -49,6 +49,19 @@ def proper_names(seen: Comparison) -> Iterator[Mismatch]:
             yield from (Mismatch(word.text, target.text, also=True) for word in rivals)
 
 
+def further_names(seen: Comparison) -> Iterator[Mismatch]:
+    """The claim adds a second of the user's names to the one that the only call was for."""
+    claim = seen.claim
+    if not claim.conjunct or len(seen.related) > 1 or len(seen.reply.turn) > 1:
+        return
+    first = seen.exchange.claims_by_sentence[claim.span][0]
+    used = [target.text for target in seen.targets if target.text.istitle() and target.text in first.text]
+    for word in claim.words[:2] if used else ():
+        is_name = "capital" in word.tags and not word.verb | word.noun and word.stem in seen.exchange.request_stems
+        if is_name and word.stem and not seen.in_record(word.stem):
+            yield Mismatch(word.text, used[0], also=True)
+
+
 def contrasts(seen: Comparison) -> Iterator[Mismatch]:
     """The claim says kitchen, and the call bedroom."""
     for contrast in CONTRASTS:
