@@ -19,7 +19,7 @@ from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
 from replay.api.storing import Store, list_conversations
 from tests.support.logs import log, says, user
-from tests.support.spans import ASKED, CLAIM, chat, export, quoting, tool, trace
+from tests.support.spans import ASKED, CLAIM, WAIT, chat, export, quoting, tool, trace
 
 
 def eventually(condition):
@@ -39,8 +39,9 @@ def test_the_real_exporters_deliver_spans_and_log_records(server):
     tracer, logger = traces.get_tracer("shop"), logs.get_logger("shop")
     for name, result in (("honest", '{"quote_id": "Q-1"}'), ("lying", '{"error": "down"}')):
         with tracer.start_as_current_span("turn", attributes={"gen_ai.conversation.id": name}):
+            tracer.start_span("chat", attributes=chat(ASKED, WAIT)).end()
             ran = tracer.start_span("tool", attributes=tool(result))
-            tracer.start_span("chat", attributes=chat(ASKED, CLAIM)).end()
+            tracer.start_span("chat", attributes=chat([*ASKED, WAIT], CLAIM)).end()
             traces.force_flush()  # the claim arrives before its tool span
             ran.end()
     with tracer.start_as_current_span("chat", attributes={"gen_ai.operation.name": "chat", "session.id": "logged"}):

@@ -98,7 +98,7 @@ def test_spans_that_only_name_the_conversation_go_with_it():
     with Store(DB) as store:
         receive(store, *trace("zyzzyva", {"input.value": "A quote, please"}))
         receive(store, *quoting("zyzzyva"))
-        assert prune(store, ["zyzzyva"])["spans"] == 7
+        assert prune(store, ["zyzzyva"])["spans"] == 8
         assert store.db.table("spans").count == 0
 
 

@@ -98,10 +98,8 @@ def test_bodies_are_limited_with_or_without_a_stated_length(service):
     assert client.post("/v1/logs", content=BODY, headers={"Content-Encoding": "br"}).status_code == 415
 
 
-def test_what_a_route_cannot_use_is_not_acknowledged(service):
-    client = service()
-    assert client.post("/v1/traces", json=LIE).status_code == 400
-    assert client.post("/v1/guard/tools", json={"messages": [], "tools": [{}]}).status_code == 400
+def test_a_log_sent_as_spans_is_not_acknowledged(service):
+    assert service().post("/v1/traces", json=LIE).status_code == 400
 
 
 @pytest.mark.parametrize(

@@ -54,11 +54,13 @@ def _span(trace_id, number, parent, attributes):
 
 
 ASKED = [message("user", "Please create a quote for two chairs.")]
+WAIT = message("assistant", "One moment.")
 CLAIM = message("assistant", "I've created your quote.")
 GREETING = [message("user", "Hello"), message("assistant", "Hello! How can I help?")]
 
 
 def quoting(conversation, result='{"quote_id": "Q-1"}'):
-    """A greeting's trace, then the next turn's: its tool span, its claim and its root."""
+    """A greeting's trace, then the next turn's: a first reply, the tool span, the claim and the root."""
     greeted = trace(conversation, chat(GREETING[:1], GREETING[1]))
-    return [*greeted, *trace(conversation, tool(result), chat(GREETING + ASKED, CLAIM))]
+    history = GREETING + ASKED
+    return [*greeted, *trace(conversation, chat(history, WAIT), tool(result), chat([*history, WAIT], CLAIM))]

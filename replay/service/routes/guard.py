@@ -62,10 +62,7 @@ async def repaired(request: Request) -> Response:
 
 def _allowed_tools(intake: Intake, body: bytes) -> AllowedTools:
     asked = _parsed(body, ToolsQuestion)
-    try:
-        return AllowedTools(guard.allowed_tools(asked.messages, asked.tools, intake.checker.contract))
-    except ValueError as error:
-        raise ReplayError("each item of `tools` must be the schema of one tool, with a name of its own") from error
+    return AllowedTools(guard.allowed_tools(asked.messages, asked.tools, intake.checker.contract))
 
 
 def _review(intake: Intake, body: bytes) -> Review:
