@@ -34,7 +34,7 @@ def timed(folder: str | Path, *command: object, feed: Iterable[bytes] = (), pass
         wall = time.perf_counter() - started
     process.returncode = os.waitstatus_to_exitcode(status)
     errors = Path(folder, "err").read_text()
-    if process.returncode not in passes or "Traceback" in errors or "replay: " in errors:
+    if process.returncode not in passes or any(sign in errors for sign in ("Traceback", "replay: ", "Usage: ")):
         sys.exit(f"{command} exited with {process.returncode}: {errors[-2000:]}")
     megabyte = 2**20 if sys.platform == "darwin" else 2**10
     return Timing(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / megabyte)
