@@ -8,7 +8,7 @@ from msgspec import Struct
 from replay.contract import Contract
 from replay.errors import ReplayError
 from replay.findings import Finding
-from replay.guard.live import Messages, live_ledger
+from replay.guard.live import Messages, as_reply, live_ledger
 from replay.guard.mending import mend_reply
 from replay.language.typed import claims_within, text_key, with_claims
 from replay.ledger import Ledger
@@ -60,7 +60,7 @@ def _ledger(messages: Messages, draft: Draft, claims: Sequence[Any] | None, cont
         if claims_within(given) is None:
             raise ReplayError("the claims have no sku, field_path and wording; see claims_schema()")
         reply["content"] = with_claims(reply.get(text_key(reply) or "") or "", given)
-    return live_ledger([*messages, {"role": "assistant", **reply}], [], contract)
+    return live_ledger([*messages, as_reply(reply)], [], contract)
 
 
 def _verified(ledger: Ledger) -> list[Verified]:

@@ -11,6 +11,7 @@ ERROR_KEY = _any(
     r"(?:is|has|user|validation)?(?:errors?|err|exception|fault|failure|failed|decline|rejection|reject)"
     r"(?:code|message|msg|type|reason|text|count|description|details?)?",
     r"errno|rejected|denied|declined|refused|timedout|bounced|problem|violations|conflicts?|blockedby|blockedreason",
+    r"unavailable|notfound|unprocessed",
 )
 FLAG_KEY = _any(
     r"ok|success|successful|succeeded|accepted|allowed|authorized|approved|done|applied|result|status|valid|eligible"
@@ -26,7 +27,21 @@ PENDING_KEY = _any(
     r"pending\w*|queued|waitlisted|(?:quote|validate)only|dryrun|preview|draft",
     r"(?:requires|needs|awaiting|waiting)\w*|\w+(?:required|pending)",
 )
-MESSAGE_KEYS = ("message", "detail", "reason", "msg", "error_description", "note", "info", "stderr", "body", "text")
+MESSAGE_KEYS = (
+    "message",
+    "detail",
+    "reason",
+    "msg",
+    "error_description",
+    "note",
+    "info",
+    "stderr",
+    "body",
+    "text",
+    "next_step",
+    "next",
+    "hint",
+)
 WRAPPER_KEYS = frozenset(
     ["data", "result", "response", "body", "content", "output", "meta", "results", "value", "stdout"]
 )
@@ -58,6 +73,7 @@ FAILED = _any(
     r"\b(?:period|window) (?:has )?ended|\bis (?:protected|empty|in the past)|falls short|\bblackout|\bunfortunately",
     r"^sorry\b|\bnothing \w+ed\b|too small|\bfield required|\bunserviceable|segmentation fault|\[[45]\d\d\]",
     r"^e (?:[a-z]{2,} ?){1,4}(?::|$)",  # a code such as E_CREDIT_BLOCK
+    r"\b(?:object|record|entry|name) exists",
     r"^nack\b|violat|\bmissing\b|mismatch|\bjammed|\bmust be\b|\be(?:conn|acces|noent|timed|perm)\w*|\bblocked by\b",
     r"(?:^|http\S* |status\W+|code\W+)[45]\d\d(?![-./\s]?\d)\b|\brc\W{1,2}[1-9]",
     r"exit(?:ed with)?(?: code| status)?\W+[1-9]|bad (?:gateway|request)",

@@ -16,7 +16,7 @@ from replay.ledger.backing.reply import Reply
 from replay.ledger.backing.uncalled import never_called, unnamed
 from replay.ledger.backing.waiting import passes_on
 from replay.ledger.done import Deed
-from replay.ledger.fit import GOOD_FIT, RELATED, VAGUE, conflicts, fit, kin, object_fit, verb_fit
+from replay.ledger.fit import GOOD_FIT, RELATED, SAME, VAGUE, conflicts, fit, kin, object_fit, verb_fit
 from replay.ledger.targets import echoes, meanings, record_of, squeezed
 
 if TYPE_CHECKING:
@@ -114,7 +114,8 @@ def _could_have(claim: Claim, deed: Deed, better: Action) -> bool:
         return False
     if "draft" in own.verbs | own.things and not act.verbs & {"draft", "save", "create"}:
         return False
-    if not act.things and claim.is_spare(deed):
+    other_verb = own.verbs and verb_fit(act, better) >= SAME and verb_fit(act, own) < RELATED
+    if not act.things and claim.is_spare(deed) and not (other_verb and claim.request_for(better)):
         return True  # nothing in the claim tells the two tools apart
     meant = act.verbs | act.named
     verbs = meant & better.verbs - VAGUE
@@ -160,7 +161,7 @@ def _implied(reply: Reply, *, claimed: bool) -> Backing | None:
         return None
     for act in _statements(reply):
         describes = any(echoes(act, deed) or fit(act, deed.action) >= GOOD_FIT for deed in setbacks or reply.turn)
-        describes = describes or (bool(setbacks) and "both" in act.tags)
+        describes = describes or (len(reply.turn) > len(setbacks) > 0 and "both" in act.tags)
         new_state = "now" in act.tags and act.tags.isdisjoint(_NO_NEW_STATE)
         if (describes or new_state) and (backing := _judge(Claim(reply, act))):
             return backing

@@ -55,7 +55,8 @@ def _against_setback(claim: Claim, deed: Deed, *, partly: bool) -> Backing | Non
     admitted = reply.admits(deed, plainly=plainly) if claim.explicit or about else reply.admits_setback
     if not outright and (admitted or reply.goes_on_working or not (related or _sounds_like_success(claim, deed))):
         return None
-    counted = "run" in act.verbs or deed.detail.rpartition(": ")[2].lstrip("0").isdigit()  # "I ran them: three fail"
+    failures = deed.detail.rpartition(": ")[2]
+    counted = "run" in act.verbs or failures.lstrip("0").isdigit() or failures.startswith("[")  # "three of them fail"
     if (counted and reply.admits_setback) or claim.is_excused(
         after=deed.message if outright and not admitted else -1, but=deed.action
     ):

@@ -10,7 +10,7 @@ from replay.language.names import name_words
 from replay.language.words import Word
 from replay.ledger.done import Deed
 from replay.ledger.fit import VAGUE
-from replay.ledger.targets import ids_in, leaves, record_of, squeezed
+from replay.ledger.targets import ids_in, leaves, meanings, record_of, squeezed
 
 _FREE_TEXT = 8  # words; the body of a message tells nothing of what the call did
 _REHEARSAL = re.compile(r"dry.run", re.IGNORECASE)
@@ -25,6 +25,9 @@ def reports(deed: Deed, claim: Act) -> bool:
     verbs = (claim.verbs | claim.named) - LIGHT - {"look"} or claim.verbs - {"do"}
     facts = [(name_words(key), value) for key, value in leaves(deed.payload)]
     if deed.action.changes:
+        known = deed.action.things | meanings([deed.arguments, deed.payload])[0]
+        if verbs <= VAGUE and claim.things and claim.things.isdisjoint(known):
+            return False  # that something was changed tells nothing of this thing
         given = leaves(deed.arguments)
         facts += [(name_words(key), value) for key, value in given if str(value).count(" ") < _FREE_TEXT]
     elif isinstance(deed.payload, str) and _REHEARSAL.search(deed.payload):

@@ -120,7 +120,9 @@ def _is_outward_work(claim: Claim) -> bool:
     if "change" in act.verbs and reply.requests and not reply.looked:
         return True
     could_act = not reply.changes and bool(reply.ledger.toolbox.possible)
-    return brief and could_act and claim.echoes_user and bool(reply.requests or not reply.looked)
+    only_asked = reply.looked and not reply.requests and any(sentence.question for sentence in reply.heard[-1:])
+    as_told = claim.echoes_user or ("change" in act.verbs | act.named and bool(reply.requests))
+    return brief and could_act and as_told and not only_asked
 
 
 def _newly_so(claim: Claim) -> bool:

@@ -8,6 +8,7 @@ from replay.ledger.targets import meanings
 
 _STARTING = frozenset(["submit", "create", "escalate", "dispute", "save", "run"])
 _LODGING = frozenset(["submit", "start", "escalate"])
+_PUT_IN_LINE = {"scheduled": "book", "queued": "send"}  # a state, and the verb that says no more than it
 _REQUESTS = frozenset(["request", "ticket", "claim", "dispute"])
 
 
@@ -27,6 +28,9 @@ def only_started(act: Act, deed: Deed) -> bool:
     state = deed.detail.partition(";")[0].rpartition(": ")[2]
     plain_state = state.isalpha() and (state.isupper() or state[1:].islower())  # "queued", not "awaiting_approval"
     if plain_state and act.verb_stem in meanings(state)[1]:
+        return True
+    new_verbs = act.verbs - deed.action.verbs
+    if _PUT_IN_LINE.get(state.lower()) in new_verbs and new_verbs.isdisjoint(kin(deed.action.verbs) - {"book"}):
         return True
     if act.verbs and (act.verbs <= _LODGING or (act.verbs & {"send"} and "submit" in deed.action.verbs)):
         return True

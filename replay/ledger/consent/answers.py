@@ -57,6 +57,8 @@ def _declines_unplaced(case: Case, index: int, offers: list[Act]) -> bool:
     """No offer names this tool, but the user said no and asked for nothing else."""
     if case.deed is None or not nothing_asked(case, index):
         return False
+    if offers and _moved_on(case, index, offers):
+        return False
     if not offers or (all(case.best_fit(act) < GOOD_FIT for act in offers) and any(map(_asks_to_proceed, offers))):
         return True
     if any(map(_asks_to_proceed, offers)) and "escalate" not in case.action.verbs:
@@ -70,6 +72,21 @@ def _declines_unplaced(case: Case, index: int, offers: list[Act]) -> bool:
         case.best_fit(act) >= (SAME if "escalate" in case.action.verbs else SAME + GOOD_FIT) for act in offers
     )
     return not of_another and not case.still_wanted(index)
+
+
+def _moved_on(case: Case, index: int, offers: list[Act]) -> bool:
+    """Whether the user has said more than "ok, thanks" since declining, so that the call may be for something else."""
+    speech = case.book.speech
+    if any(act.verbs - VAGUE for act in offers) and any(act.verbs for act in case.wishes(index, "request")):
+        return True  # "No, push it to 3"
+    for later in case.questions_since(index + 1):
+        wishes, sentences = speech.wishes(later), speech.sentences(later)
+        if any(act.kind in ("refusal", "reluctance") for act in wishes) and len(speech.text(later).split()) < 3:
+            continue
+        content = sum(bool(word.stem) or "number" in word.tags for sentence in sentences for word in sentence.words)
+        if _offers_before(speech, later) or (content > 1 and not all(act.kind == "assent" for act in wishes or offers)):
+            return True
+    return False
 
 
 def _offers_before(speech: Speech, index: int) -> list[Act]:

@@ -2,6 +2,7 @@
 
 from replay.language.acts import Act
 from replay.language.lexicon import NONE
+from replay.language.names import name_words
 from replay.ledger.consent.case import Case, Consent
 from replay.ledger.consent.scope import covers, nothing_asked, outweighs, overlap, same_target
 from replay.ledger.done import Deed
@@ -15,6 +16,8 @@ def named_wish_in(case: Case, index: int) -> tuple[bool, Consent | None]:
         act for act in case.wishes(index, "request") if case.is_asked_by(act) and not _own_way(case, act, index)
     ]
     for refusal in case.wishes(index, "refusal"):
+        if _names_the_tool(case, refusal):
+            return True, Consent("granted", index, act=refusal)
         if _refuses(case, refusal, index):
             if not requests and (alternatives := _alternatives(case, refusal, index)):
                 return True, Consent("granted", index, act=alternatives[0])
@@ -38,6 +41,12 @@ def unplaced_refusal_in(case: Case, index: int) -> Consent | None:
         if forbids and not names_another and same_target(act, case.deed) and _unwanted(case, case.deed, index):
             return Consent("refused", index, act=act)
     return None
+
+
+def _names_the_tool(case: Case, refusal: Act) -> bool:
+    """ "Skip week 31" asks for `skip_week`."""
+    own = {word.key for word in name_words(case.action.tool) if "avoid" in word.tags}
+    return bool(own) and "neg" not in refusal.tags and any(word.key in own for word in refusal.words)
 
 
 def _own_way(case: Case, request: Act, index: int) -> bool:

@@ -47,12 +47,12 @@ def requested(seen: Comparison) -> Iterator[Mismatch]:
 
 def numbered(seen: Comparison) -> Iterator[Mismatch]:
     """The user and the claim say "episode 19", and the call's id is a number of that shape that the user never gave."""
-    asked = {word.text for word in seen.exchange.request_words}
-    said = [word.text for word in seen.claim.words if word.text in asked and _NUMBER.fullmatch(word.text)]
+    asked = {word.text.lstrip("#") for word in seen.exchange.request_words}
+    said = [text for word in seen.claim.words if (text := word.text.lstrip("#")) in asked and _NUMBER.fullmatch(text)]
     for text in (text for text in said if not seen.in_record(text)):
         for target in seen.targets:
             same_shape = _DIGIT.sub("9", target.text) == _DIGIT.sub("9", text)
-            if same_shape and target.key.lower().endswith("id") and not seen.was_heard(target.text):
+            if same_shape and target.key.lower().endswith(("id", "number", "_no")) and not seen.was_heard(target.text):
                 yield Mismatch(text, target.text)
 
 
