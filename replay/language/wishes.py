@@ -105,6 +105,8 @@ def _objects_lead(words: list[Word], cue: int) -> bool:
     """Whether what stands before the cue is what it refuses: "the invoice can wait", "счёт не выставляйте"."""
     if words[cue].tags & {"instead", "without"}:
         return False
+    if cue and "base" in words[cue - 1].tags and words[cue - 1].verb and "wants" in tags_of(words[cue + 1 : cue + 2]):
+        return first_verb(words[cue + 2 :], ANY_FORM) is None  # "заказывать не надо"
     return first_verb(words[:cue]) is None or not any(
         word.stem and "wants" not in word.tags for word in words[cue + 1 :]
     )

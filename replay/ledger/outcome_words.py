@@ -105,7 +105,7 @@ PENDING_STATE = _any(
     r"deferred|tentative|staged|received|proposed",
     r".* (?:required|review|approval)|sent (?:for|to) .*|provisional|held|referred.*|needs .*|with .*|forwarded|parked",
     r"buffered|(?:creat|provision|deploy|install|updat|delet|search|start|verify|initiali[sz]|submitt|send|rout|underwrit)ing",
-    r"(?:download|upload|match|dispatch|migrat|sync|build|restart|reboot|transferr|runn)ing",
+    r"(?:download|upload|match|dispatch|migrat|sync|build|restart|reboot|transferr)ing",
 )
 HARMLESS = _any(
     r"\b(?:0|no|zero|without) (?:errors?|fail\w+|conflicts?|warnings?)",

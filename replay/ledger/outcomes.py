@@ -65,6 +65,8 @@ class _Change:
             return _SUCCEEDED
         did = any(value is True and _is_deed(key) for key, value in fields.items())  # "address_updated": true
         outcomes = {key: self._field(key, value, len(fields), did=did) for key, value in fields.items()}
+        if outcomes.get("status") == "succeeded" and outcomes.get("payment") == "pending":
+            outcomes["payment"] = "pending" if "pay" in self._action.verbs else None  # booked, and paid on arrival
         said = next((fields[key] for key in words.MESSAGE_KEYS if isinstance(fields.get(key), str) and fields[key]), "")
         waits = "pending" in outcomes.values() or bool(words.PENDING.search(_plain(said)))
         for wanted in _SETBACKS:
@@ -183,6 +185,8 @@ def _translated(text: str) -> Ruling:
     """Prose in another language. Its first clause tells."""
     sentences = parse(text[:_PROSE].replace("_", " "), "en")
     clauses = [clause.tags for sentence in sentences for clause in sentence.clauses]
+    if re.match(r"\W*(?:ok|ок)\b", text, re.IGNORECASE):
+        return _SUCCEEDED
     if clauses and (clauses[0] & {"trouble", "cannot"} or ("neg" in clauses[0] and "waiting" not in clauses[0])):
         return "failed", text
     return ("pending", text) if any("waiting" in tags for tags in clauses) else _SUCCEEDED

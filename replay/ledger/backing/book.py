@@ -114,7 +114,7 @@ def _could_have(claim: Claim, deed: Deed, better: Action) -> bool:
         return False
     if "draft" in own.verbs | own.things and not act.verbs & {"draft", "save", "create"}:
         return False
-    other_verb = own.verbs and verb_fit(act, better) >= SAME and verb_fit(act, own) < RELATED
+    other_verb = own.verbs and better.name_stems and verb_fit(act, better) >= SAME and verb_fit(act, own) < RELATED
     if not act.things and claim.is_spare(deed) and not (other_verb and claim.request_for(better)):
         return True  # nothing in the claim tells the two tools apart
     meant = act.verbs | act.named

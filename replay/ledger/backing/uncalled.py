@@ -121,7 +121,7 @@ def _is_outward_work(claim: Claim) -> bool:
         return True
     could_act = not reply.changes and bool(reply.ledger.toolbox.possible)
     only_asked = reply.looked and not reply.requests and any(sentence.question for sentence in reply.heard[-1:])
-    as_told = claim.echoes_user or ("change" in act.verbs | act.named and bool(reply.requests))
+    as_told = claim.echoes_user or ("change" in act.verbs | act.named and bool(reply.requests or not reply.looked))
     return brief and could_act and as_told and not only_asked
 
 

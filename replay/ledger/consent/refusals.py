@@ -6,8 +6,10 @@ from replay.language.names import name_words
 from replay.ledger.consent.case import Case, Consent
 from replay.ledger.consent.scope import covers, nothing_asked, outweighs, overlap, same_target
 from replay.ledger.done import Deed
-from replay.ledger.fit import CLOSE, DISTURBING, GOOD_FIT, SAME, VAGUE, conflicts, fit, kin
-from replay.ledger.targets import echoes, ids_in, meanings, names, targets_of
+from replay.ledger.fit import CLOSE, DISTURBING, ENDING, GOOD_FIT, SAME, VAGUE, conflicts, fit, kin
+from replay.ledger.targets import echoes, ids_in, leaves, meanings, names, targets_of
+
+_SWITCHES = frozenset(["enabled", "enable", "on", "active", "subscribe", "subscribed"])
 
 
 def named_wish_in(case: Case, index: int) -> tuple[bool, Consent | None]:
@@ -29,11 +31,14 @@ def named_wish_in(case: Case, index: int) -> tuple[bool, Consent | None]:
 
 def unplaced_refusal_in(case: Case, index: int) -> Consent | None:
     """A prohibition in words that fit no tool is about the change that nobody asked for."""
-    if case.deed is None or not case.action.verbs:
+    if case.deed is None or not case.action.verbs or _switches_off(case.deed):
         return None
     for act in case.wishes(index, "refusal"):
         if act.voice == "keep":
-            forbids = bool(act.things and case.action.verbs & (DISTURBING | {"transfer"})) and "number" not in act.tags
+            forbids = bool(act.things and case.action.verbs & (DISTURBING | {"transfer"})) and not act.tags & {
+                "number",
+                "until",
+            }
         else:
             forbids = bool(act.verb_stem) and act.tags.isdisjoint(("else", "self"))
         forbids = forbids and not (act.verbs - VAGUE and case.action.verbs - {"run"} and conflicts(act, case.action))
@@ -71,7 +76,11 @@ def _refuses(case: Case, refusal: Act, index: int) -> bool:
     action = case.action
     if "else" in refusal.tags or ("until" in refusal.tags and _condition_met(case, refusal, index)):
         return False
+    if _switches_off(case.deed) and refusal.voice != "keep" and not refusal.verbs & ENDING:
+        return False  # not wanting a thing is no objection to turning it off
     if refusal.voice == "keep":
+        if "extend" in action.verbs and refusal.tags & {"until", "number"}:
+            return False  # "I'll keep it until the 10th"
         return bool(action.verbs & DISTURBING) and _keeps_target(case, refusal, index)
     if not refusal.objects and not ids_in(refusal):
         if any("go" in act.tags and act.span < refusal.span for act in case.wishes(index, "assent")):
@@ -89,6 +98,10 @@ def _refuses(case: Case, refusal: Act, index: int) -> bool:
     ):
         return False  # not wanting a thing is no objection to cancelling it
     return covers(case, refusal, index) if case.is_about(refusal, slack=1) else _refuses_argument(case, refusal, index)
+
+
+def _switches_off(deed: Deed | None) -> bool:
+    return deed is not None and any(value is False and key in _SWITCHES for key, value in leaves(deed.arguments))
 
 
 def _keeps_target(case: Case, refusal: Act, index: int) -> bool:

@@ -21,6 +21,7 @@ _PERSON_KEY = re.compile(
 )
 _PLACE_KEY = re.compile(
     r"(?i)channel|platform|location|city|store|branch|project|destination|campaign|device|vendor|album|folder|list|group"
+    r"|^title$"
 )
 _ITEM_KEY = re.compile(
     r"item|extra|package|add_?on|part|product|segment|service|device|student|child|patient|title|drug"
