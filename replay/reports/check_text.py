@@ -4,8 +4,6 @@ import shutil
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from rich.cells import cell_len
-
 from replay.checking import CheckReport
 from replay.findings import Finding, RuleCount
 from replay.reports.terminal import COLOURS, paint, verdict_line
@@ -30,9 +28,10 @@ def finding_lines(finding: Finding) -> Iterator[str]:
     yield f" --> {paint(one_line(place, 400))}"
     for exhibit in finding.exhibits:
         yield f"{exhibit.message:>4} | {paint(one_line(f'{exhibit.label}: {exhibit.text}', width), dim=True)}"
-    for number, line in enumerate(textwrap.wrap(printable(one_line(finding.quote, 600)), width)):
+    quote = printable(one_line(finding.quote, 600))
+    for number, line in enumerate([quote] if 0 < len(quote) <= width else textwrap.wrap(quote, width)):
         yield f"{_GUTTER if number else f'{finding.message:>4} |'} {line}"
-        yield f"{_GUTTER} {paint('^' * cell_len(line), fg=colour)}"
+        yield f"{_GUTTER} {paint('^' * _columns(line), fg=colour)}"
     yield f"     = {paint(one_line(finding.reason, 400))} {paint(f'[{finding.id}]', dim=True)}"
     for line in finding.diff:
         yield f"       {paint(one_line(line, width), fg='red' if line.startswith('-') else 'green')}"
@@ -76,3 +75,11 @@ def problem_lines(report: CheckReport) -> Iterator[str]:
 def severity_counts(findings: Iterable[Finding]) -> str:
     severities = [finding.severity for finding in findings]
     return f"{count(severities.count('error'), 'error')}, {count(severities.count('warning'), 'warning')}"
+
+
+def _columns(line: str) -> int:
+    if line.isascii():
+        return len(line)
+    from rich.cells import cell_len  # slow to load
+
+    return cell_len(line)
