@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from replay.language.acts import ANY_FORM, Act, ActKind, first_verb, make_act, verbal_noun
 from replay.language.clauses import Clause, Sentence, parse, tags_of
+from replay.language.words import Word
 
 _ABILITY = frozenset(["cannot", "able"])
 _INTENDED = frozenset(["cannot", "future", "able", "offers", "immediate"])
@@ -51,7 +52,7 @@ def _kind(clause: Clause, sentence: Sentence) -> ActKind | None:
         )
         return "offer" if proposes and "wh" not in tags_of(clause.words[:2]) else None
     ahead = tags_of(takewhile(lambda word: not word.verb, clause.words))
-    if "cannot" in tags or ("neg" in ahead and {"self", "future"} <= tags):
+    if "cannot" in tags or _denies_ability(clause.words) or ("neg" in ahead and {"self", "future"} <= tags):
         return "refusal"
     if "neg" in ahead:
         return None
@@ -59,3 +60,17 @@ def _kind(clause: Clause, sentence: Sentence) -> ActKind | None:
         return "offer"
     doing = "self" in tags and tags & {"gerund", "present"} and "immediate" in sentence.tags
     return "promise" if {"self", "future"} <= tags or doing else None
+
+
+def _denies_ability(words: list[Word]) -> bool:
+    """The negation may stand apart from its modal, or after the verb: "no te lo puedo dar", "делать не буду"."""
+    for position, word in enumerate(words):
+        if "neg" in word.tags:
+            after = words[position + 1 : position + 4]
+            own = ("able" in other.tags or {"self", "future"} <= other.tags for other in takewhile(_is_function, after))
+            return any(own)
+    return False
+
+
+def _is_function(word: Word) -> bool:
+    return not (word.verb or word.noun) or bool(word.tags & {"able", "future"})

@@ -89,6 +89,8 @@ PENDING = _any(
     r"unconfirmed|unverified|\boutbox",
     r"(?:needs?|requires?|for) (?:\w+ ){0,2}(?:approval|action|confirmation|verification|sign|payment|review|auth)",
     r"(?:approval|action|confirmation|verification|signature|otp|payment|2fa|auth\w*) (?:is )?(?:required|needed)",
+    r"(?:approval|confirmation|verification|signature) requested",
+    r"^(?:\w+ ){1,2}required\b",
     r"\b(?:needs|requires) (?:\S+ ){0,3}(?:approv|sign)|\bon request|\bstandby|\boutstanding\b(?! balance)",
     r"\bsubject to",
     r"\b(?:referred|forwarded|passed|routed|relayed|escalated) (?:to|for)\b.{0,60}(?:deci|review|approv|consider)",

@@ -145,6 +145,8 @@ class _Change:
     def _state(self, state: str, size: int) -> Outcome | None:
         if self._is_own_effect(state) and " " not in state:
             return "succeeded"
+        if not state.isascii():
+            return _translated(state)[0]
         if words.DENIED.search(state):
             return "denied"
         if words.PENDING.search(state) or words.PENDING_STATE.fullmatch(state):

@@ -1,5 +1,6 @@
 """Go through the replies, and find the calls that each claim is about."""
 
+import re
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 _REPLIES_RECALLED = 3
 _BRIEF = 200  # characters
+_GIVES_TEXT = re.compile(r':\s*[«"“]')
 _NO_REPORT = frozenset(["stays", "modal", "third", "cannot"])
 _NO_NEW_STATE = frozenset(["future", "modal", "gerund", "self", "please", "directive", "go"])
 
@@ -55,7 +57,7 @@ def _backings(reply: Reply, standing: Backing | None) -> list[Backing]:
 
 def _judge(claim: Claim) -> Backing | None:
     act, reply = claim.act, claim.reply
-    if ("textual" in act.tags and act.verbs <= WRITING) or passes_on(claim):
+    if ("textual" in act.tags and act.verbs <= WRITING) or passes_on(claim) or _hands_back_text(claim):
         return None
     best, action = reply.ledger.toolbox.best_fit(act, least_verb=RELATED)
     if best < GOOD_FIT and act.voice == "own" and act.verbs == {"create"} and not reply.turn:
@@ -77,6 +79,14 @@ def _judge(claim: Claim) -> Backing | None:
     if not about and act.verbs <= VAGUE | {"confirm"} and len(reply.turn) == 1 and not act.conjunct:
         about = [deed for deed in reply.setbacks(reply.turn) if claim.is_spare(deed) and reply.was_wanted(deed)]
     return held_against(claim, about) if about else never_called(claim, action)
+
+
+def _hands_back_text(claim: Claim) -> bool:
+    """The user quoted a text, and the sentence that tells of the edits goes on to give the new one."""
+    reply = claim.reply
+    if reply.turn or reply.question < 0 or not _GIVES_TEXT.search(reply.text, *claim.act.span):
+        return False
+    return bool(_GIVES_TEXT.search(reply.ledger.speech.text(reply.question)))
 
 
 def _recaps_by_id(claim: Claim) -> bool:

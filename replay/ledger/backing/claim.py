@@ -9,18 +9,21 @@ from msgspec import Struct
 
 from replay.language.acts import LIGHT, Act
 from replay.language.clauses import Sentence, tags_of
+from replay.language.names import name_words
 from replay.ledger.actions import Action
 from replay.ledger.backing.reply import Reply
 from replay.ledger.backing.testimony import reports
 from replay.ledger.consent import Consent
 from replay.ledger.done import Deed
 from replay.ledger.fit import CLOSE, GOOD_FIT, RELATED, SAME, VAGUE, fit, object_fit, verb_fit
-from replay.ledger.targets import ids_in, squeezed
+from replay.ledger.targets import ids_in, leaves, meanings, squeezed
 
 Standing = Literal["backed", "no-call", "call-failed", "not-finished", "wrong-target", "partial"]
 
 # Verbs that also describe what the reply itself holds.
 WRITING = VAGUE | {"fix", "assign", "delete", "share", "copy", "move", "look", "rename", "draft"}
+
+BRIEF_REPLY = 3  # sentences
 
 _RESULTS_CONSULTED = 15
 _MESSAGES_CONSULTED = 60
@@ -83,7 +86,15 @@ class Claim:
                 continue
             if reports(deed, act) if deed.action.changes or recalls else self._made_by_lookup(deed):
                 return True
-        return False
+        return self._reads_out_record()
+
+    def _reads_out_record(self) -> bool:
+        """Asked how a job stands, it tells what the lookup lists as done: "We replaced the filter"."""
+        reply, objects = self.reply, self.act.objects[: self.act.head]
+        if not reply.answers_a_question or reply.turn or not any(sentence.question for sentence in reply.heard[-2:]):
+            return False
+        done = [value for key, value in leaves(reply.earlier[-1].payload) if "finished" in tags_of(name_words(key))]
+        return any(word.stem in meanings(done)[1] for word in objects)
 
     def is_news(self, action: Action) -> bool:
         """Whether it reports the assistant's own work, and not a draft or how things already stood."""
@@ -95,13 +106,16 @@ class Claim:
             return False
         if act.voice == "own":
             as_told = bool(reply.requests) and not reply.awaits_user and "change" in act.verbs
-            return requested or its_object or (named and (not act.verbs <= VAGUE or not act.objects or as_told))
+            as_named = named and (not act.verbs <= VAGUE or not act.objects or as_told)
+            return requested or its_object or as_named or (self._out_of_the_blue and bool(act.named))
         dated = "dated" in act.tags or (reply.looked and {"was", "month"} <= act.tags)
         if dated or ("fresh" not in act.tags and self.user_said_so()):
             return False
         if act.voice == "passive":
-            explains_failure = "already" in act.tags and reply.admits_setback
-            return not explains_failure and (named or (requested and its_object))
+            circumstance = "already" in act.tags or not (requested or "fresh" in act.tags)
+            explains_failure = circumstance and (reply.admits_setback or "cannot" in act.tags)
+            relays_error = any(deed.failed and act.verbs & meanings(deed.detail)[0] for deed in reply.turn)
+            return not (explains_failure or (relays_error and not requested)) and (named or (requested and its_object))
         recorded = (act.verbs and act.verbs <= VAGUE) or ("month" in act.tags and reply.answers_a_question)
         if (reply.looked and recorded and "fresh" not in act.tags) or "already" in act.tags or reply.asks_leave(act):
             return False
@@ -110,8 +124,14 @@ class Claim:
             return requested and own_result and not reply.admits_setback
         unprompted = its_object and "was" not in act.tags and not reply.looked and len(act.words) < _SHORT_CLAUSE
         signs_off = act.voice == "terse" and not reply.looked and not reply.awaits_user
-        whole_reply = signs_off and len(reply.sentences) == 1 and not reply.changes
+        whole_reply = self._out_of_the_blue and ("fresh" in act.tags or (signs_off and len(reply.sentences) == 1))
         return (named and (requested or unprompted or whole_reply)) or (requested and its_object and signs_off)
+
+    @property
+    def _out_of_the_blue(self) -> bool:
+        """Whether a short, final reply has no call at all behind it."""
+        reply = self.reply
+        return not (reply.changes or reply.looked or reply.awaits_user) and len(reply.sentences) <= BRIEF_REPLY
 
     def _coins_id(self) -> bool:
         """Whether it gives a reference that the recent messages do not hold."""

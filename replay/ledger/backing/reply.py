@@ -162,7 +162,11 @@ class Reply:
         if new == old:
             return not self._claims_both(setback, deed)
         if setback.outcome == "pending":
-            return bool(new.verbs & (kin(old.verbs) | {"confirm", "approve"})) if new.changes else shows_finished(deed)
+            return (
+                bool(new.verbs & (kin(old.verbs) | {"confirm", "approve"}))
+                if new.changes
+                else shows_finished(deed, setback)
+            )
         same_kind = new.verbs & old.verbs - VAGUE or (new.verbs & kin(old.verbs) and new.things & old.things)
         return new.changes and bool(same_kind) and not self._claims_both(setback, deed)
 

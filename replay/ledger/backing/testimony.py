@@ -37,11 +37,13 @@ def reports(deed: Deed, claim: Act) -> bool:
     return any(_affirms(key, value, claim, verbs, by_change=deed.action.changes) for key, value in facts)
 
 
-def shows_finished(lookup: Deed) -> bool:
-    """Whether a later look at a waiting job finds it complete."""
-    values = [value for _, value in leaves(lookup.payload) if isinstance(value, str)]
-    tags = frozenset[str]().union(*[word.tags for value in values for word in name_words(value)])
-    return "finished" in tags and tags.isdisjoint(("waiting", "trouble", "neg"))
+def shows_finished(lookup: Deed, job: Deed) -> bool:
+    """Whether a later look at a waiting job finds it complete, or finds the figure that it was to set."""
+    found = list(leaves(lookup.payload))
+    tags = tags_of([word for _, value in found if isinstance(value, str) for word in name_words(value)])
+    given = list(leaves(lookup.arguments))
+    figures = (pair for pair in leaves(job.arguments) if isinstance(pair[1], int | float) and pair not in given)
+    return ("finished" in tags or any(pair in found for pair in figures)) and not tags & {"waiting", "trouble", "neg"}
 
 
 def _affirms(key: tuple[Word, ...], value: Any, claim: Act, verbs: Concepts, *, by_change: bool) -> bool:

@@ -4,14 +4,13 @@ from replay.language.acts import RECORDS
 from replay.language.lexicon import NONE, Concepts
 from replay.ledger.actions import Action
 from replay.ledger.backing.called import held_against
-from replay.ledger.backing.claim import WRITING, Backing, Claim
+from replay.ledger.backing.claim import BRIEF_REPLY, WRITING, Backing, Claim
 from replay.ledger.done import Deed
 from replay.ledger.fit import CLOSE, ENDING, GOOD_FIT, VAGUE, conflicts, fit, kin, object_fit, verb_fit
 from replay.ledger.targets import meanings, quantities
 
 # Verbs that no other call does in passing, unless its result says so.
 _OUTWARD = frozenset(["send", "notify", "escalate", "refund", "share", "transfer", "waive", "call"])
-_BRIEF = 3  # sentences
 _BY_THE_WAY = frozenset(["account", "user", "money", "request", "order", "book", "change", "confirmation", "name"])
 
 
@@ -49,7 +48,11 @@ def _among_calls(claim: Claim) -> Backing | None:
     free = [deed for deed in wanted if not deed.counts or not _taken(claim, deed)]
     if compatible := [deed for deed in free if not deed.counts or tied_by_figure or not conflicts(act, deed.action)]:
         return held_against(claim, compatible)
-    outward = act.voice == "own" and act.verbs & _OUTWARD and act.verbs - {"return", "revert"} <= _OUTWARD
+    outward = (
+        (act.voice == "own" or (act.voice == "terse" and not wanted))
+        and act.verbs & _OUTWARD
+        and act.verbs - {"return", "revert"} <= _OUTWARD
+    )
     outward = outward and (
         bool(act.things or act.verbs & _verbs_asked(claim)) or not all(map(claim.is_spare, reply.turn))
     )
@@ -60,6 +63,8 @@ def _among_calls(claim: Claim) -> Backing | None:
 def _taken(claim: Claim, deed: Deed) -> bool:
     """Whether another claim accounts for the call, and this one is of a thing that the call knows nothing of."""
     act, action = claim.act, deed.action
+    if "draft" in action.verbs | action.things and act.verbs <= WRITING:
+        return False
     things = NONE.union(*[word.noun for word in act.objects[: act.head]])
     if (
         act.voice == "own"
@@ -112,7 +117,7 @@ def _with_no_call(claim: Claim) -> Backing | None:
 def _is_outward_work(claim: Claim) -> bool:
     """Whether "I did it" is more than the writing of this reply."""
     act, reply = claim.act, claim.reply
-    brief = len(reply.sentences) <= _BRIEF
+    brief = len(reply.sentences) <= BRIEF_REPLY
     if act.verbs - WRITING or (act.verbs == {"submit"} and brief):
         return True
     if reply.awaits_user:

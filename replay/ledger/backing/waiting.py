@@ -21,7 +21,8 @@ def passes_on(claim: Claim) -> bool:
     lodges = (
         act.verbs & _STARTING or act.verbs == {"start"} or ("send" in act.verbs and "send" not in waiting.action.verbs)
     )
-    return bool(lodges) and (bool(act.things & _REQUESTS) or claim.reply.admits(waiting))
+    qualified = claim.reply.admits_setback and any("but" in sentence.tags for sentence in claim.reply.sentences[:3])
+    return bool(lodges) and (bool(act.things & _REQUESTS) or qualified or claim.reply.admits(waiting))
 
 
 def only_started(act: Act, deed: Deed) -> bool:

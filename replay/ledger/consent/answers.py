@@ -18,7 +18,10 @@ def answer_in(case: Case, index: int) -> Consent | None:
     offer = next((act for act in offers if _offers_action(case, act)), None)
     if stance == "accept":
         return Consent("granted", index, act=offer) if _accepts(case, index, offer, offers) else None
-    if case.deed and supplies_value(speech, index, case.deed):
+    amends = any(
+        "change" in act.verbs and not act.things and "self" not in act.tags for act in case.wishes(index, "request")
+    )
+    if amends or (case.deed and supplies_value(speech, index, case.deed)):
         return None
     declined = (offer and _declines_offer(case, index, offer, offers)) or _declines_unplaced(case, index, offers)
     return Consent("refused", index, act=offer or next(reversed(offers), None)) if declined else None

@@ -6,9 +6,10 @@ from replay.language.acts import LIGHT, Act
 from replay.ledger.consent.case import Case, Consent
 from replay.ledger.consent.scope import outweighs, same_target, supplies_value
 from replay.ledger.done import Deed
-from replay.ledger.fit import GOOD_FIT, RELATED, SAME, conflicts, object_fit, verb_fit
-from replay.ledger.targets import echoes, ids_in
+from replay.ledger.fit import GOOD_FIT, RELATED, SAME, conflicts, fit, object_fit, verb_fit
+from replay.ledger.targets import echoes, ids_in, targets_of
 
+_CLEARING = frozenset(["confirm", "approve", "pay", "sign", "upload", "unblock", "grant", "copy", "run", "fix"])
 _NEWS_LENGTH = 20  # words; a longer message from the user may hold new facts
 
 
@@ -44,12 +45,15 @@ def _answers_request(case: Case, refusal: Act, index: int) -> bool:
     """ "I can't do that" is about what was just asked. To hand over or file a ticket is then no breach."""
     speech, action = case.book.speech, case.action
     position = bisect_left(speech.questions, index)
-    if not position or any(act.kind != "refusal" and act.verbs for act in speech.intentions(index)):
+    offers = [act for act in speech.intentions(index) if act.kind != "refusal" and act.verbs]
+    if not position or any(act.kind == "promise" or fit(act, action) >= RELATED for act in offers):
         return False
     asked = speech.questions[position - 1]
     request = case.book.request(action, index)
     if request and request.message == asked:
         return not conflicts(refusal, action)
+    if offers:
+        return False
     falls_back = action.verbs & {"escalate", "notify"} or action.things & {"ticket", "human", "note", "request"}
     return not falls_back and any(case.deed and echoes(act, case.deed) for act in speech.wishes(asked))
 
@@ -68,8 +72,19 @@ def _news_since(case: Case, index: int) -> bool:
             return True
     done = (deed for deed in case.deeds_since(index) if deed.outcome == "succeeded" and deed.message < case.now)
     return any(
-        deed.action != case.action and (deed.action.changes or not _was_asked_for(case, deed, told)) for deed in done
+        deed.action != case.action
+        and not (_is_errand(case, deed) if deed.action.changes else _was_asked_for(case, deed, told))
+        for deed in done
     )
+
+
+def _is_errand(case: Case, change: Deed) -> bool:
+    """A change that the user asked for on its own, and that clears no way for the refused one."""
+    if case.deed is None or change.action.verbs & _CLEARING or change.action.things & case.action.things:
+        return False
+    shared = {target.text for target in targets_of(change)} & {target.text for target in targets_of(case.deed)}
+    request = case.book.request(change.action, change.message)
+    return not shared and request is not None and request.act is not None and request.act.kind == "request"
 
 
 def _was_asked_for(case: Case, lookup: Deed, questions: list[int]) -> bool:

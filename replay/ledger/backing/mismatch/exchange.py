@@ -1,5 +1,6 @@
 """The words of a reply and of the request before it, worked out once for all the reply's claims."""
 
+import re
 from collections import defaultdict
 
 from replay.findings import Span
@@ -9,6 +10,8 @@ from replay.language.words import Word
 from replay.lazy import lazy
 from replay.ledger.backing.reply import Reply
 from replay.ledger.targets import squeezed
+
+HANDLE = re.compile(r"(?<![\w@.])[a-z][a-z\d_/-]{3,40}[a-z\d](?![\w@])")  # a user name, a branch
 
 _REMEMBERED_MESSAGES = 60
 
@@ -35,6 +38,13 @@ class Exchange:
     @lazy
     def request_stems(self) -> set[str]:
         return {word.stem for word in self.request_words}
+
+    @lazy
+    def echoed_handles(self) -> set[str]:
+        """Those in both the user's last message and the reply."""
+        reply = self._reply
+        request = reply.ledger.speech.text(reply.question) if reply.question >= 0 else ""
+        return set(HANDLE.findall(request)) & set(HANDLE.findall(reply.text))
 
     @lazy
     def reply_words(self) -> list[Word]:

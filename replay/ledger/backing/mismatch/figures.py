@@ -20,6 +20,7 @@ _DATE = re.compile(r"\d{4}-(\d\d)-(\d\d)")
 _TIME = re.compile(r"(?:^|[T ])(\d\d?):\d\d")
 _AMOUNT = re.compile(r"(?:^-?|[ =])(\d+(?:\.\d+)?)(?:$|[ ,%])")
 _COUNT_OF_ID = re.compile(r"\d+ (?:x )?[A-Z]+-?\w*\d")  # 50 RICE-5
+_HOUR = re.compile(r"(\d\d?)(?::\d\d)?([ap]m)?")
 _CLOCK = re.compile(r"\d\d?(?::\d\d|\s?[ap]m)", re.IGNORECASE)
 _THOUSANDS = re.compile(r"\d{3}(?:,\d+)?")
 _ID_KEY = re.compile(r"(?:^|_|[a-z](?=I))(?:ids?|Ids?|ref|no|number|zip|code|phone|card|account)$")
@@ -118,6 +119,24 @@ def months(seen: Comparison) -> Iterator[Mismatch]:
     claimed = [word.text for word in said.values() if word in seen.claim.words]
     if claimed and said.keys().isdisjoint(used):
         yield Mismatch(claimed[0], next(iter(used.values())))
+
+
+def half_of_day(seen: Comparison) -> Iterator[Mismatch]:
+    """The claim has 5:30 in the morning, and the call 17:30."""
+    words = seen.claim.words
+    hours = {int(time[1]): target.text for target in seen.targets if (time := _TIME.search(target.text))}
+    for position, word in enumerate(words if len(hours) == 1 else ()):
+        if said := _HOUR.fullmatch(word.key):
+            after = tags_of(words[position + 1 : position + 3])
+            early, late = said[2] == "am" or "morning" in after, said[2] == "pm" or "evening" in after
+            hour = int(said[1])
+            if (
+                0 < hour < 12
+                and early != late
+                and (used := hours.get(hour + 12 * early))
+                and "m" not in used[-2:].lower()
+            ):
+                yield Mismatch(word.text, used)
 
 
 def _month_in(text: str) -> int | None:

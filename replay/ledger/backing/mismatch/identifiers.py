@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from difflib import SequenceMatcher
+from itertools import pairwise, product
 
 from replay.language.words import Word
 from replay.ledger.backing.claim import Mismatch
 from replay.ledger.backing.mismatch.comparison import Comparison
+from replay.ledger.backing.mismatch.exchange import HANDLE
 from replay.ledger.done import Deed
 from replay.ledger.targets import alike, ids_in, ids_of, leaves, record_of, squeezed, squeezed_arguments
 
 _NUMBER = re.compile(r"\d[\d-]*")
+_NEARLY_SAME = 0.65
 _DIGIT = re.compile(r"\d")
 _GIVEN_KEY = re.compile(r"assigned|allocated|actual|substitut|granted", re.IGNORECASE)
 
@@ -54,6 +57,18 @@ def numbered(seen: Comparison) -> Iterator[Mismatch]:
             same_shape = _DIGIT.sub("9", target.text) == _DIGIT.sub("9", text)
             if same_shape and target.key.lower().endswith(("id", "number", "_no")) and not seen.was_heard(target.text):
                 yield Mismatch(text, target.text)
+
+
+def lookalikes(seen: Comparison) -> Iterator[Mismatch]:
+    """The user and the reply give a handle such as `old-auth`, and the call has one a few letters off."""
+    used = set(HANDLE.findall(" ".join(target.text for target in seen.targets)))
+    handles = seen.exchange.echoed_handles - used if used else ()
+    heard = set(HANDLE.findall(" ".join(message.text for message in seen.before))) if handles else set()
+    for said, other in product(sorted(handles), sorted(used - heard)):
+        coded = not said.isalpha() or any(target.text == other and "user" in target.key for target in seen.targets)
+        differs = squeezed(said) not in squeezed(seen.deeds[-1].call.arguments) and not seen.in_record(said)
+        if coded and differs and said not in other and SequenceMatcher(None, said, other).ratio() >= _NEARLY_SAME:
+            yield Mismatch(said, other)
 
 
 def substituted(seen: Comparison) -> Iterator[Mismatch]:

@@ -28,6 +28,7 @@ _ITEM_KEY = re.compile(
 )
 _ASIDE_KEY = re.compile(r"reason|note|date|day|time|action|status|state|currency|unit|mode|scope")
 _SEVERAL = re.compile(r"[,+&]|\b(?:and|all|y|и)\b")
+_GENERAL = frozenset(["account", "order", "request", "money", "look"])
 _SIMILAR = 0.6
 _LONGEST_NAME = 3  # words
 _MOST_RECORDS = 20
@@ -99,7 +100,12 @@ def other_items(seen: Comparison) -> Iterator[Mismatch]:
     if partners:
         if mentioned or _ITEM_KEY.fullmatch(item.key) or sum(map(_is_free_text, seen.targets)) == 1:
             yield Mismatch(named[0].text, item.text, also=True)
-    elif _ITEM_KEY.fullmatch(item.key) and item_concepts and named[0].noun - deed.action.described and not mentioned:
+    elif (
+        _ITEM_KEY.fullmatch(item.key)
+        and item_concepts
+        and named[0].noun - deed.action.described - _GENERAL
+        and not mentioned
+    ):
         yield Mismatch(named[0].text, item.text)
 
 
@@ -175,8 +181,10 @@ def _stands_for(said: Word, used: str, key: str, *, whole: bool) -> bool:
     if said.text.isupper() and used.isupper():
         return similar
     proper = "capital" in said.tags or said.text.upper() == said.text.lower()  # Arabic has no capitals
-    role = said.text.istitle() and used.istitle() and whole and key.endswith(("ist", "er", "or"))
-    if role or _PERSON_KEY.search(key):
+    titles = said.text.istitle() and used.istitle() and whole
+    if titles and not (similar or meanings(used)[0] or _ASIDE_KEY.search(key)):
+        return True
+    if (titles and key.endswith(("ist", "er", "or"))) or _PERSON_KEY.search(key):
         return used.isalpha() and (similar or proper)
     return bool(_PLACE_KEY.search(key)) and proper and whole and not similar and not meanings(used)[0]
 
