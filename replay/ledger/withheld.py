@@ -12,6 +12,8 @@ def refusal_of(ledger: Ledger, tool: str, message: int, *, on_any_target: bool =
 
     With `on_any_target`, it is enough that some call would: one aimed at anything that the user has refused.
     """
+    if not any(ledger.consent.says_no(index) for index in ledger.speech.questions if index <= message):
+        return None
     aims = [(), *(_refused_targets(ledger, message) if on_any_target else ())]
     for action in (action for action in ledger.toolbox.possible if action.tool == tool):
         for aim in aims:

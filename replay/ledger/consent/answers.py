@@ -3,7 +3,7 @@
 from replay.language.acts import Act
 from replay.ledger.consent.case import Case, Consent
 from replay.ledger.consent.scope import covers, nothing_asked, same_target, supplies_value
-from replay.ledger.consent.stance import stance_of
+from replay.ledger.consent.stance import Stance, stance_of
 from replay.ledger.fit import CLOSE, DISTURBING, GOOD_FIT, SAME, VAGUE, fit, object_fit, verb_fit
 from replay.ledger.said import Speech
 from replay.ledger.targets import ids_in
@@ -11,8 +11,7 @@ from replay.ledger.targets import ids_in
 
 def answer_in(case: Case, index: int) -> Consent | None:
     speech = case.book.speech
-    offers = _offers_before(speech, index)
-    stance = stance_of(speech, index, offers)
+    offers, stance = case.book.answer(index)
     if stance == "neither":
         return None
     offer = next((act for act in offers if _offers_action(case, act)), None)
@@ -25,6 +24,11 @@ def answer_in(case: Case, index: int) -> Consent | None:
         return None
     declined = (offer and _declines_offer(case, index, offer, offers)) or _declines_unplaced(case, index, offers)
     return Consent("refused", index, act=offer or next(reversed(offers), None)) if declined else None
+
+
+def read_answer(speech: Speech, index: int) -> tuple[list[Act], Stance]:
+    offers = _offers_before(speech, index)
+    return offers, stance_of(speech, index, offers)
 
 
 def _offers_action(case: Case, offer: Act) -> bool:

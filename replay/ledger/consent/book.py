@@ -2,12 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 
+from replay.language.acts import Act
 from replay.ledger.actions import Action, Toolbox
-from replay.ledger.consent.answers import answer_in
+from replay.ledger.consent.answers import answer_in, read_answer
 from replay.ledger.consent.case import Case, Consent
 from replay.ledger.consent.own_refusals import own_refusal_in
 from replay.ledger.consent.refusals import named_wish_in, unplaced_refusal_in
 from replay.ledger.consent.scope import supplies_value
+from replay.ledger.consent.stance import Stance
 from replay.ledger.done import Deed
 from replay.ledger.fit import GOOD_FIT, SAME, conflicts, fit
 from replay.ledger.said import Speech
@@ -22,6 +24,7 @@ class ConsentBook:
         self.toolbox = toolbox
         self.deeds = deeds
         self._settled: dict[Deed, Consent] = {}
+        self._answers: dict[int, tuple[list[Act], Stance]] = {}
         self._requests: dict[Action, dict[int, Consent | None]] = {}  # the latest, as of each user message
         self._mentions: dict[Action, tuple[int, list[int]]] = {}  # how far `spoken` was read, and what touches on it
 
@@ -34,6 +37,16 @@ class ConsentBook:
     def at(self, action: Action, message: int) -> Consent:
         """Consent to the action, on whatever target, once `message` has been said."""
         return self._settle(Case(self, action, message))
+
+    def answer(self, message: int) -> tuple[list[Act], Stance]:
+        """The offers that a user's message answers, and how."""
+        if message not in self._answers:
+            self._answers[message] = read_answer(self.speech, message)
+        return self._answers[message]
+
+    def says_no(self, message: int) -> bool:
+        """Whether a user's message could refuse anything at all."""
+        return self.answer(message)[1] == "decline" or any(act.kind == "refusal" for act in self.speech.wishes(message))
 
     def request(self, action: Action, before: int) -> Consent | None:
         """The user's latest request for the action."""
