@@ -13,7 +13,7 @@ from replay.importers.timeline import Entry, Run, runs_of, woven
 from replay.importers.times import iso_time
 from replay.importers.traces.grouping import Tree, conversation_groups
 from replay.importers.traces.steps import Step
-from replay.importers.traces.threads import Atom, Thread, read_threads, system_prompt
+from replay.importers.traces.threads import Atom, Thread, inputs_time, read_threads, system_prompt
 from replay.importers.traces.tool_runs import join_tool_runs
 
 _NO_CONTENT = (
@@ -113,7 +113,32 @@ def _has_tools(thread: Thread) -> bool:
 
 def _timeline(threads: list[Thread], steps: list[Step]) -> tuple[list[Entry], list[Run]]:
     entries = list(heapq.merge(*(thread.entries() for thread in threads), key=lambda entry: entry.when))
-    return join_tool_runs(entries, [step for step in steps if step.kind == "tool"])
+    tools = [step for step in steps if step.kind == "tool"]
+    entries, runs = join_tool_runs(entries, tools)
+    if runs:
+        _backdate_questions(entries, [step for thread in threads for step in thread.steps] + tools)
+    return entries, runs
+
+
+def _backdate_questions(entries: list[Entry], steps: list[Step]) -> None:
+    """A user's message is first seen in a model request, yet it came before the tools that its trace ran until then."""
+    asked: set[str] = set()
+    waiting: dict[str, float] = {}  # by trace: the start of its first tool run since the last request
+    began: dict[float, float] = {}  # by the time of a request's new inputs
+    for step in sorted(steps, key=lambda step: step.start):
+        if step.kind == "tool":
+            waiting.setdefault(step.trace, step.start)
+            continue
+        if step.trace in waiting and step.trace not in asked:
+            began[inputs_time(step)] = waiting[step.trace]
+        asked.add(step.trace)
+        waiting.clear()
+    questions: set[float] = set()
+    for entry in reversed(entries):
+        if entry.when in began and (entry.message.role == "user" or entry.when in questions):
+            questions.add(entry.when)
+            entry.when = began[entry.when]
+            entry.message.time = min(filter(None, (entry.message.time, iso_time(entry.when))), default=None)
 
 
 def _tools(requests: list[Step]) -> list[Tool] | None:

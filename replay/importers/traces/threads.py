@@ -34,6 +34,10 @@ def system_prompt(step: Step) -> str:
     return "\n".join(message.text for message in step.inputs if message.role == "system")
 
 
+def inputs_time(step: Step) -> float:
+    return step.start - _JUST_BEFORE
+
+
 def is_reply(atom: Atom) -> bool:
     return atom[0] in ("assistant", "call")
 
@@ -69,7 +73,7 @@ class Thread:
                 return
             self._drop_last_reply()
         else:
-            self._append(request[self._known(keys) :], step.start - _JUST_BEFORE, iso_time(step.start))
+            self._append(request[self._known(keys) :], inputs_time(step), iso_time(step.start))
         self._last_request, self._reply_start = keys, len(self._atoms)
         offered = None if step.tools is None else tuple(tool.name for tool in step.tools)
         for _, message in reply:
