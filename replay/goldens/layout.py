@@ -36,6 +36,7 @@ class _Entry(Struct, omit_defaults=True, forbid_unknown_fields=True):
     expect: list[_Call] | None = None
     calls: list[_Call] = []
     offered: list[str] | None = None
+    claims: Any = None
 
     def __post_init__(self) -> None:
         speakers = {role for role in _SPEAKERS if getattr(self, role) is not None}
@@ -43,6 +44,8 @@ class _Entry(Struct, omit_defaults=True, forbid_unknown_fields=True):
             raise ValueError("a message needs one of `system`, `user` and `assistant` (or `calls`)")
         if self.expect is not None and self.user is None:
             raise ValueError("`expect` belongs on a `user` message")
+        if self.claims is not None and speakers - {"assistant"}:
+            raise ValueError("`claims` belongs on an `assistant` message")
 
 
 class _File(Struct, omit_defaults=True, forbid_unknown_fields=True, kw_only=True):
@@ -138,7 +141,8 @@ def _entries(golden: Golden) -> Iterator[_Entry]:
             spoken: dict[str, Any] = {message.role: message.text} if message.text or not calls[index] else {}
             expect = _expect(golden.expected[turns[index]]) if index in turns else None
             offered = None if message.offered is None else list(message.offered)
-            yield _Entry(**spoken, expect=expect, calls=calls[index], offered=offered)
+            claims = _data(message.claims) if message.claims else None
+            yield _Entry(**spoken, expect=expect, calls=calls[index], offered=offered, claims=claims)
 
 
 def _expect(expected: list[Expected]) -> list[_Call]:
@@ -179,9 +183,9 @@ def _depth(data: Any) -> int:
 def _messages(entry: _Entry, index: int) -> Iterator[Message]:
     role: Role = next((role for role in _SPEAKERS if getattr(entry, role) is not None), "assistant")
     calls = tuple(_call(call, f"call-{index}-{number}") for number, call in enumerate(entry.calls))
-    yield Message(
-        role, getattr(entry, role) or "", calls, offered=None if entry.offered is None else tuple(entry.offered)
-    )
+    offered = None if entry.offered is None else tuple(entry.offered)
+    claims = "" if entry.claims is None else _text(entry.claims)
+    yield Message(role, getattr(entry, role) or "", calls, offered=offered, claims=claims)
     for call, written in zip(calls, entry.calls, strict=True):
         if (result := _result(written)) is not None:
             yield Message("tool", result, call_id=call.id, name=call.name, mark=written.outcome)

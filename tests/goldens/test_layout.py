@@ -99,3 +99,13 @@ def test_a_mistake_is_named(text, message):
 def test_goldens_load_as_conversations_with_their_files():
     [recording] = golden_conversations([written(WRITTEN).parent])
     assert (recording.id, recording.source) == ("mine", str(FILE))
+
+
+def test_typed_claims_are_kept_under_the_same_pseudonyms():
+    wording = "Write to ana.ruiz@gmail.com."
+    original = conversation(user("Whom do I ask?"), says(wording))
+    original.messages[1].claims = json.dumps([{"sku": "CH-1", "field_path": "contact", "wording": wording}])
+    text = golden_text(make_golden(original, Checker(select=["false-claim"])))
+    reply = read_golden(written(text)).conversation.messages[1]
+    assert json.loads(reply.claims) == [{"sku": "CH-1", "field_path": "contact", "wording": reply.text}]
+    assert "ana.ruiz" not in text
