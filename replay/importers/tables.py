@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shutil
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
@@ -20,6 +21,10 @@ IsHeader = Callable[[Sequence[str]], bool]
 
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 30
+_WRAPPED_JSON = re.compile(
+    r'^[ \t]*(?:(?P<fence>```|~~~)|//|/?\*|#|--|<!--).*\n\s*(?:\[\s*)?\{\s*"[^"\n]+"\s*:', re.MULTILINE
+)
+_WRAPPER_LENGTH = 4096  # characters
 
 
 def read_rows(
@@ -52,6 +57,9 @@ def csv_rows(stream: IO[bytes], name: str, is_header: IsHeader | None = None) ->
         text = read_whole(stream).decode()
     except UnicodeDecodeError as error:
         raise RefusedError("not UTF-8 text; save it as UTF-8") from error
+    if wrapped := _WRAPPED_JSON.search(text, 0, _WRAPPER_LENGTH):
+        line, wrapper = text.count("\n", 0, wrapped.start()) + 1, "Markdown fence" if wrapped["fence"] else "comment"
+        raise RefusedError(f"JSON follows a {wrapper} on line {line}, so remove all but the JSON")
     csv.field_size_limit(RECORD_BYTES)
     lines = io.StringIO(text, newline="").readlines()
     separator, skipped, header = _find_header(lines, is_header)

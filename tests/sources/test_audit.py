@@ -151,3 +151,18 @@ def test_bad_input_names_its_cause(tmp_path):
         with pytest.raises(ReplayError, match=cause):
             audit(*arguments)
     assert audit(path, table="desks").verdict == "pass"
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize(
+    ("before", "after", "cause"),
+    [
+        ("Here it is:\r\n```json\r\n", "\r\n```\r\n", "Markdown fence on line 2"),
+        ("// exported today\n\n", "", "comment on line 1"),
+        ("# spring, summer\n", "\n", "comment on line 1"),
+    ],
+)
+def test_what_wraps_a_json_catalogue_is_named(tmp_path, before, after, cause, indent):
+    (path := tmp_path / "catalogue.json").write_text(before + json.dumps(ROWS, indent=indent) + after)
+    with pytest.raises(ReplayError, match=cause):
+        audit(path)
