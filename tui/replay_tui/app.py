@@ -15,6 +15,7 @@ from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.timer import Timer
 
+from replay.api.arrivals import store_extent
 from replay.api.checks import CheckOptions
 from replay.api.triage import Overview, Place, Store, Triage, open_logs
 from replay.errors import ReplayError
@@ -32,6 +33,7 @@ from replay_tui.themes import DARK, LIGHT
 T = TypeVar("T")
 
 _SAYING_SECONDS = 5
+_FOLLOWING_SECONDS = 2
 
 
 def _runs_screen() -> BaseScreen:
@@ -63,6 +65,7 @@ class ReplayApp(App[ReplayError]):
         self.overview = Overview(0, 0, 0)
         self.keys: list[str] | None = None  # the conversations of the logs that were opened; None: the whole store
         self.loads = 0  # times that logs were opened or the store was read anew
+        self.arrivals = 0  # times that another process was seen to have changed the store
         self.edits = 0  # verdicts given and turns replayed
         self.latest_retry: Place | None = None
         self._paths = list(paths)
@@ -70,6 +73,7 @@ class ReplayApp(App[ReplayError]):
         self._saying = ""
         self._silence: Timer | None = None
         self._opened = False
+        self._extent: object = None  # of the store, at the last overview
 
     @property
     def status(self) -> Content:
@@ -83,6 +87,8 @@ class ReplayApp(App[ReplayError]):
         return Content(" · ").join(parts) if self._opened else Content()
 
     async def on_mount(self) -> None:
+        # Queued like a key, so that the list never changes in the middle of an action.
+        self.set_interval(_FOLLOWING_SECONDS, partial(self.call_later, self.attempt, self._follow))
         if self._paths:
             await self._welcome(notices.reading(self._paths))
             self.run_worker(self._start())
@@ -172,7 +178,7 @@ class ReplayApp(App[ReplayError]):
             return
         await self.backend.ask(Triage.forget_runs)
         if self.keys is None:
-            self.overview = await self.backend.ask(Triage.overview)
+            self.overview = await self.backend.ask(self._overview)
         self.loads += 1
         if isinstance(self.screen, BaseScreen):
             self.screen.catch_up()
@@ -198,6 +204,23 @@ class ReplayApp(App[ReplayError]):
             yield SystemCommand(title, "", performing(action))
         yield SystemCommand("Theme", "Choose among all the themes", self.action_change_theme)
 
+    def _overview(self, triage: Triage) -> Overview:
+        self._extent = store_extent(triage.store)
+        return triage.overview()
+
+    async def _follow(self) -> None:
+        busy = any(not worker.is_finished for worker in self.workers if worker.node is not self or not self._opened)
+        if busy or self.keys is not None or not self.screen_stack or not isinstance(screen := self.screen, BaseScreen):
+            return
+        if not self._opened:
+            await self.action_reload()
+            return
+        if self._extent != await self.backend.ask(lambda triage: store_extent(triage.store)):
+            self.overview = await self.backend.ask(self._overview)
+            self.arrivals += 1
+            self._show_status()
+        await screen.follow()
+
     async def _start(self) -> None:
         try:
             if self._paths:
@@ -205,7 +228,7 @@ class ReplayApp(App[ReplayError]):
                     await self.backend.work(partial(open_logs, paths=self._paths, options=self.options))
                 )
             else:
-                await self._show_logs((None, await self.backend.ask(Triage.overview)))
+                await self._show_logs((None, await self.backend.ask(self._overview)))
         except (ReplayError, OSError) as error:
             self.exit(ReplayError(str(error)))
 

@@ -51,6 +51,9 @@ class BaseScreen(Screen[None]):
         """Read the store, and show it."""
         raise NotImplementedError
 
+    async def follow(self) -> None:
+        """Show what has arrived in the store, where that need not disturb the reader."""
+
     def commands(self) -> Iterable[tuple[str, str]]:
         """What the palette offers besides the keys: titles, and actions of this screen."""
         return ()

@@ -26,6 +26,9 @@ class ConversationsScreen(ReadingScreen):
         self.show_notice(None if listed else notices.no_conversations(words))
         self.read_chosen()
 
+    def version(self) -> object:
+        return self.host.loads, self.host.arrivals
+
     async def chosen(self) -> tuple[Place, Finding | None] | None:
         return (Place(self.rows.current.key), None) if self.rows.current else None
 

@@ -6,6 +6,7 @@ from typing import ClassVar, TypeVar, get_args
 
 from textual.binding import BindingType
 
+from replay.api.arrivals import same_row
 from replay.api.triage import (
     Change,
     Group,
@@ -55,6 +56,7 @@ class FindingsScreen(ReadingScreen):
         self.wanted = Query()
         self.worklist: Worklist | None = None
         self._searches = 0
+        self._arrivals = 0  # the host's, when the list was made
 
     def commands(self) -> list[tuple[str, str]]:
         return [
@@ -65,6 +67,7 @@ class FindingsScreen(ReadingScreen):
     async def load(self) -> None:
         query = replace(self.wanted, words=self.filter.value, keys=self.host.keys)
         search = self._searches = self._searches + 1
+        self._arrivals = self.host.arrivals
 
         def find(triage: Triage) -> tuple[Worklist, Item | None]:
             worklist = triage.worklist(query, lambda: search != self._searches)
@@ -75,6 +78,30 @@ class FindingsScreen(ReadingScreen):
         self.words = query.words
         self._show(first)
         self.show_notice(None if first else notices.no_findings(query, self.host.overview))
+
+    async def follow(self) -> None:
+        """The cursor keeps its finding, so a verdict never meets another. If it cannot, the list waits."""
+        old, row = self.worklist, self.rows.current
+        if old is None or old.query.run or self._arrivals == self.host.arrivals:
+            return
+        if isinstance(row, More) or (old.open and isinstance(row, Item) and row.label and row.label.verdict):
+            return
+
+        def find(triage: Triage) -> tuple[Worklist, Row | None]:
+            worklist = triage.worklist(old.query)
+            unfolded = [group.values for group in old.groups if group.expanded]
+            for group in worklist.groups:
+                if group.values in unfolded:
+                    worklist.expand(group)
+            return worklist, (row and same_row(worklist, row)) or (None if old.open else worklist.first())
+
+        worklist, kept = await self.host.backend.ask(find)
+        if (self.worklist, self.rows.current) == (old, row) and (kept or not row):
+            self.worklist, self._arrivals = worklist, self.host.arrivals
+            self._show(kept)
+            self.show_notice(None if kept else notices.no_findings(old.query, self.host.overview))
+            if worklist.open > old.open:
+                self.host.say(count(worklist.open - old.open, "new finding"))
 
     def on_screen_resume(self) -> None:
         self._show(None)  # another screen may have undone a verdict
@@ -90,6 +117,8 @@ class FindingsScreen(ReadingScreen):
             self._show(change.items[0] if change.items[0] in group.items else group)
         elif change.items:
             await self.load()
+            if worklist := self.worklist:
+                self._show(await self.host.backend.ask(lambda _: same_row(worklist, change.items[0])))
 
     async def action_judge(self, verdict: Judgement | None, whole_group: bool = False) -> None:
         worklist, row = self._selection()

@@ -162,8 +162,9 @@ class ReadingScreen(ActingScreen):
         case, finding = self.reader.transcript.case, self.reader.transcript.finding
         if case is None or not self.has_class("-ledger"):
             return
-        if self._ledger is None or self._ledger[0] != (case.place, self.host.loads):
+        subject = case.place, self.host.loads, self.host.arrivals
+        if self._ledger is None or self._ledger[0] != subject:
             self.reader.ledger.show([], None)
             await asyncio.sleep(_LEDGER_DELAY)
-            self._ledger = (case.place, self.host.loads), await in_thread(lambda: ledger_of(case, self.host.options))
+            self._ledger = subject, await in_thread(lambda: ledger_of(case, self.host.options))
         self.reader.ledger.show(self._ledger[1], finding)
