@@ -13,7 +13,7 @@ from replay.audit.workbooks import is_workbook, sheets_as_csv
 from replay.errors import ReplayError, UnknownNameError
 from replay.importers.records import Record, Unreadable
 from replay.importers.streams import RefusedError
-from replay.importers.tables import IsHeader, csv_rows, read_rows
+from replay.importers.tables import WRAPPER_LENGTH, IsHeader, csv_rows, read_rows, refuse_wrapped_json
 from replay.language.stated.words import normal_key
 from replay.ledger.rows import rows_in, sku_column
 
@@ -50,8 +50,10 @@ def _tables(path: Path) -> dict[str, _Reader]:
         sheets = sheets_as_csv(path).items()
         return {name: partial(_sheet_rows, cells, f"{path}#{name}") for name, cells in sheets if cells.strip(b',"\r\n')}
     with path.open("rb") as file:
-        if not file.read(16).startswith(b"SQLite format 3"):
-            return {}
+        head = file.read(WRAPPER_LENGTH)
+    if not head.startswith(b"SQLite format 3"):
+        refuse_wrapped_json(head.decode("utf-8-sig", errors="replace"))  # or it may pass for JSONL with damaged lines
+        return {}
     with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
         listed = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite_%'"
         return {name: partial(read_rows, path, table=name) for (name,) in connection.execute(listed)}

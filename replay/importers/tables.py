@@ -24,7 +24,7 @@ _TITLE_ROWS = 30
 _WRAPPED_JSON = re.compile(
     r'^[ \t]*(?:(?P<fence>```|~~~)|//|/?\*|#|--|<!--).*\n\s*(?:\[\s*)?\{\s*"[^"\n]+"\s*:', re.MULTILINE
 )
-_WRAPPER_LENGTH = 4096  # characters
+WRAPPER_LENGTH = 4096  # how far into a file a fence or comment is sought
 
 
 def read_rows(
@@ -57,9 +57,7 @@ def csv_rows(stream: IO[bytes], name: str, is_header: IsHeader | None = None) ->
         text = read_whole(stream).decode()
     except UnicodeDecodeError as error:
         raise RefusedError("not UTF-8 text; save it as UTF-8") from error
-    if wrapped := _WRAPPED_JSON.search(text, 0, _WRAPPER_LENGTH):
-        line, wrapper = text.count("\n", 0, wrapped.start()) + 1, "Markdown fence" if wrapped["fence"] else "comment"
-        raise RefusedError(f"JSON follows a {wrapper} on line {line}, so remove all but the JSON")
+    refuse_wrapped_json(text)
     csv.field_size_limit(RECORD_BYTES)
     lines = io.StringIO(text, newline="").readlines()
     separator, skipped, header = _find_header(lines, is_header)
@@ -78,6 +76,12 @@ def csv_rows(stream: IO[bytes], name: str, is_header: IsHeader | None = None) ->
         else:
             cells += [""] * (len(header) - len(cells))
             yield Record({column: cell for column, cell in zip(header, cells, strict=False) if column}, source)
+
+
+def refuse_wrapped_json(text: str) -> None:
+    if wrapped := _WRAPPED_JSON.search(text, 0, WRAPPER_LENGTH):
+        line, wrapper = text.count("\n", 0, wrapped.start()) + 1, "Markdown fence" if wrapped["fence"] else "comment"
+        raise RefusedError(f"JSON follows a {wrapper} on line {line}, so remove all but the JSON")
 
 
 def sqlite_rows(path: LogFile, is_header: IsHeader | None = None, table: str | None = None) -> Iterator[Record]:

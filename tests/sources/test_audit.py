@@ -153,7 +153,7 @@ def test_bad_input_names_its_cause(tmp_path):
     assert audit(path, table="desks").verdict == "pass"
 
 
-@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("written", [json.dumps(ROWS), json.dumps(ROWS, indent=2), json.dumps({"items": ROWS})])
 @pytest.mark.parametrize(
     ("before", "after", "cause"),
     [
@@ -162,7 +162,7 @@ def test_bad_input_names_its_cause(tmp_path):
         ("# spring, summer\n", "\n", "comment on line 1"),
     ],
 )
-def test_what_wraps_a_json_catalogue_is_named(tmp_path, before, after, cause, indent):
-    (path := tmp_path / "catalogue.json").write_text(before + json.dumps(ROWS, indent=indent) + after)
+def test_what_wraps_a_json_catalogue_is_named(tmp_path, before, after, cause, written):
+    (path := tmp_path / "catalogue.json").write_text(before + written + after)
     with pytest.raises(ReplayError, match=cause):
         audit(path)
