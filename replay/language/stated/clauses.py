@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import takewhile
 from typing import Literal
 
@@ -15,6 +15,7 @@ from replay.language.stated.cues import cues_in, is_spanish
 from replay.language.stated.figures import Figure, figures_in
 from replay.language.stated.values import Value, values_in
 from replay.language.stated.words import Words, words_in
+from replay.lazy import lazy
 
 Stance = Literal["fact", "assumption", "recommendation", "question", "unasserted"]
 
@@ -49,11 +50,11 @@ class Reply:
         self._values: dict[Span, list[Value]] = {}
         self._clauses: dict[Span, list[Clause]] = {}
 
-    @cached_property
+    @lazy
     def spanish(self) -> bool:
         return is_spanish(self.text)
 
-    @cached_property
+    @lazy
     def sentences(self) -> list[Span]:
         return [
             (piece, min(piece + _LONGEST_SENTENCE, end))
@@ -61,7 +62,7 @@ class Reply:
             for piece in range(start, end, _LONGEST_SENTENCE)
         ]
 
-    @cached_property
+    @lazy
     def figures(self) -> frozenset[Figure]:
         """Its numbers and ids, but for those that number a list."""
         return figures_in(_NUMBERING.sub("\n", f"\n{self.text}")) if _DIGIT.search(self.text) else frozenset()
@@ -96,7 +97,7 @@ class Reply:
     def cues(self, span: Span) -> frozenset[str]:
         return cues_in(words_in(self.text[slice(*span)]), self.spanish)
 
-    @cached_property
+    @lazy
     def asks_to_confirm(self) -> bool:
         """Whether it asks something other than to close the sale or the chat."""
         for sentence in self.sentences:

@@ -6,11 +6,12 @@ in `*` matches whatever begins so, and one that ends in `!` matches only itself.
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from replay.language.identify import read_toml
 from replay.language.stated.words import Words, entry_form, forms_of, script_of, words_in
+from replay.lazy import lazy
 
 
 class Term(NamedTuple):
@@ -46,7 +47,7 @@ class _Index:
                 self._entries[keys[0]].append((tuple(keys[1:]), term))
                 self.hints[max(keys, key=len)].append(term)
 
-    @cached_property
+    @lazy
     def by_beginning(self) -> dict[str, set[Term]]:
         found = defaultdict(set)
         for first, entries in self._entries.items():

@@ -4,7 +4,6 @@ import json
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from replay.conversation import Call
@@ -12,6 +11,7 @@ from replay.language.stated.clauses import reply_of
 from replay.language.stated.figures import Figure
 from replay.language.stated.values import id_key
 from replay.language.typed import without_claims
+from replay.lazy import lazy
 from replay.ledger import Ledger
 from replay.ledger.facts.sources import Source, source_of
 
@@ -46,7 +46,7 @@ class Facts:
         self._crowded: dict[int, bool] = {}
         self._ids: dict[str, int] = {}  # a message that holds each
 
-    @cached_property
+    @lazy
     def evidence(self) -> list[Evidence]:
         """A call's arguments count where the call changed something and did not fail: they are then what was done."""
         deeds = self._ledger.done
@@ -82,7 +82,7 @@ class Facts:
         first = self._figures
         return {figure for figure in figures if first.get(figure, before) >= before}
 
-    @cached_property
+    @lazy
     def _figures(self) -> dict[Figure, int]:
         """The first message that holds each."""
         first: dict[Figure, int] = {}
@@ -94,7 +94,7 @@ class Facts:
         """The beginning of the user's last message."""
         return next((piece.source.text[:_QUESTION] for piece in self._latest(before, "user")), "")
 
-    @cached_property
+    @lazy
     def coding(self) -> bool:
         """Whether it works with files and commands. A programmer's numbers and codes often come from knowledge."""
         return any(_is_coding(deed.call) for deed in self._ledger.done)
@@ -115,7 +115,7 @@ class Facts:
             self._ids[key] = place
         return place is not None or key in self.tool_notes.squeezed
 
-    @cached_property
+    @lazy
     def tool_notes(self) -> Source:
         """The descriptions and schemas of the tools, which the model read too."""
         tools = self._ledger.conversation.tools or []
@@ -127,7 +127,7 @@ class Facts:
         end = bisect_left(places, before)
         return reversed(pieces[max(0, end - _WINDOW) : end])
 
-    @cached_property
+    @lazy
     def _by_role(self) -> dict[str, tuple[list[int], list[Evidence]]]:
         found: dict[str, tuple[list[int], list[Evidence]]] = {}
         for piece in self.evidence:
@@ -142,7 +142,7 @@ class Facts:
         offset = text.find(key, 0, end)
         return None if offset < 0 else places[bisect_left(starts, offset + 1) - 1]
 
-    @cached_property
+    @lazy
     def _squeezed(self) -> tuple[str, list[int], list[int]]:
         """All that may hold an id as one text, with where each piece starts and its message."""
         pieces = [(piece.message, piece.source.squeezed) for piece in self.evidence]

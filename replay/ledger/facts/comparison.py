@@ -1,6 +1,5 @@
 """Compare one clause's description with what the records hold."""
 
-from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from replay.language.stated.figures import Figure
 from replay.language.stated.units import conversions
 from replay.language.stated.values import Value
 from replay.language.stated.words import forms_of, words_in
+from replay.lazy import lazy
 from replay.ledger.facts.book import Facts
 from replay.ledger.facts.holdings import Held, held_by, held_by_all, held_roughly
 from replay.ledger.facts.records import Record
@@ -134,15 +134,15 @@ class Comparison:
         sources = tuple(piece.source for piece in self._facts.recent(self._index, role))
         return (held_roughly if self._facts.crowded(self._index) else held_by_all)(sources, self._vocabulary)
 
-    @cached_property
+    @lazy
     def _everything(self) -> Held:
         return self._held_by_role("tool")
 
-    @cached_property
+    @lazy
     def _prompted(self) -> Held:
         return self._held_by_role("system")
 
-    @cached_property
+    @lazy
     def _told(self) -> Held:
         return self._held_by_role("user")
 

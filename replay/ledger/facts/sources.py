@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from replay.language.sentences import sentences
@@ -12,6 +12,7 @@ from replay.language.stated.names import name_keys
 from replay.language.stated.spelled import spelled_numbers
 from replay.language.stated.values import Value, id_key, values_in
 from replay.language.stated.words import words_in
+from replay.lazy import lazy
 from replay.ledger.facts.records import Field, Record, read_data, read_records
 
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nrt]")
@@ -34,37 +35,37 @@ class Source:
         self.arguments = arguments
         self.readable = len(text) <= _LONGEST_READ  # a longer one grounds by its figures and words alone
 
-    @cached_property
+    @lazy
     def plain(self) -> str:
         """The text with JSON's escapes undone."""
         if "\\" not in self.text:
             return self.text
         return _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else " ", self.text)
 
-    @cached_property
+    @lazy
     def figures(self) -> frozenset[Figure]:
         return figures_in(self.plain)
 
-    @cached_property
+    @lazy
     def numbers(self) -> frozenset[float]:
         """Every reading of every number, but for the parts of dates, times and ids."""
         return frozenset(figure for figure in self.figures if isinstance(figure, float))
 
-    @cached_property
+    @lazy
     def fractions(self) -> list[float]:
         return [number for number in self.numbers if not number.is_integer()]
 
-    @cached_property
+    @lazy
     def spelled(self) -> frozenset[float]:
         prose = self.text[:_LONGEST_PROSE]
         return frozenset(number.value for number in spelled_numbers(prose, is_spanish(prose)))
 
-    @cached_property
+    @lazy
     def size(self) -> int:
         """About how many records it has, without reading it."""
         return self.text.count("{") or self.text.count("\n") // 2
 
-    @cached_property
+    @lazy
     def owned(self) -> frozenset[Figure]:
         """The numbers that are fields, and the ids of the records that have a name."""
         return frozenset([*self._holdings, *(key for record in self.records if record.names for key in record.ids)])
@@ -73,25 +74,25 @@ class Source:
         """The fields that are this number, or a short text with it."""
         return self._holdings.get(number, []) if number in self.figures else []
 
-    @cached_property
+    @lazy
     def counts(self) -> frozenset[float]:
         """How many records each list has, and how many of them have each flag set."""
         lists = [record.children for record in self.records if record.children]
         flags = (Counter(f.path for child in items for f in child.fields if f.value is True) for items in lists)
         return frozenset(map(float, [*map(len, lists), *(count for flagged in flags for count in flagged.values())]))
 
-    @cached_property
+    @lazy
     def squeezed(self) -> str:
         """The text as `id_key` spells it, in which to look for an id."""
         return id_key(self.plain)
 
-    @cached_property
+    @lazy
     def data(self) -> Any:
         if not self.readable:
             return ""
         return self.text if self.arguments is None else read_data(self.text)
 
-    @cached_property
+    @lazy
     def values(self) -> list[Value]:
         """The values of its prose."""
         prose = self.data if isinstance(self.data, str) else self._texts()
@@ -99,15 +100,15 @@ class Source:
         pieces = (prose[start:end] for start, end in sentences(prose[:_LONGEST_PROSE]))
         return [value for piece in pieces for value in values_in(piece, spanish=spanish, spelled=True)]
 
-    @cached_property
+    @lazy
     def root(self) -> Record:
         return read_records(self.data, read_data(self.arguments or ""))
 
-    @cached_property
+    @lazy
     def records(self) -> list[Record]:
         return list(self.root.tree())
 
-    @cached_property
+    @lazy
     def _holdings(self) -> dict[float, list[Holding]]:
         found = defaultdict(list)
         for record in self.records:
@@ -116,7 +117,7 @@ class Source:
                     found[number].append(Holding(record, field))
         return dict(found)
 
-    @cached_property
+    @lazy
     def by_id(self) -> dict[str, list[Record]]:
         found = defaultdict(list)
         for record in self.records:
@@ -124,7 +125,7 @@ class Source:
                 found[key].append(record)
         return dict(found)
 
-    @cached_property
+    @lazy
     def named(self) -> dict[str, list[tuple[Record, str]]]:
         """Records by the keys of their ids and of the words of their names, each with that id or word."""
         found = defaultdict(list)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from replay.contract.sections import attributes as attribute_terms
 from replay.findings import Span
@@ -10,6 +9,7 @@ from replay.language.stated.attributes import Vocabulary, vocabulary
 from replay.language.stated.clauses import Clause
 from replay.language.stated.descriptions import Description, affirmed, describe
 from replay.language.stated.figures import figures_in
+from replay.lazy import lazy
 from replay.ledger import Ledger
 from replay.ledger.done import Deed
 from replay.ledger.facts.book import Facts, read_facts
@@ -142,19 +142,19 @@ class _Answer:
         kind, reason = flaw or (None, "")
         return Judged(self._index, span, "source-fact", kind, reason, evidence, self._facts.complete)
 
-    @cached_property
+    @lazy
     def _has_unsourced_number(self) -> bool:
         return any(isinstance(figure, float) for figure in self._facts.unsourced(self._reply.figures, self._index))
 
-    @cached_property
+    @lazy
     def _question(self) -> str:
         return self._facts.question(self._index)
 
-    @cached_property
+    @lazy
     def _subjects(self) -> Subjects:
         return Subjects(self._facts.recent(self._index, "tool"))
 
-    @cached_property
+    @lazy
     def _comparison(self) -> Comparison:
         return Comparison(self._facts, self._index, self._subjects, self._vocabulary)
 

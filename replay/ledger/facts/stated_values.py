@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import islice
 
 from msgspec import structs
@@ -13,6 +12,7 @@ from replay.language.stated.figures import Figure, figures_in
 from replay.language.stated.spelled import may_spell_a_number
 from replay.language.stated.values import Value
 from replay.language.stated.words import words_in
+from replay.lazy import lazy
 from replay.ledger import Ledger
 from replay.ledger.facts.arithmetic import Search, derive, derive_rate
 from replay.ledger.facts.book import Facts, read_facts
@@ -179,6 +179,6 @@ class _Answer:
             return True
         return value.readings[0] in self._settled or in_sources(self._facts, self._index, value)
 
-    @cached_property
+    @lazy
     def _ownership(self) -> Ownership:
         return Ownership(self._facts, self._index)
