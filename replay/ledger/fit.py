@@ -47,6 +47,7 @@ _FAMILIES = [
         )
     ),
 ]
+_OPPOSITES = [("block", "unblock"), ("unblock", "block"), ("pause", "resume"), ("resume", "pause")]
 # A tool that "updates" or "manages" may do anything, depending on its arguments.
 _BROAD = frozenset(["change", "do", "run", "save"])
 
@@ -71,6 +72,8 @@ def verb_fit(act: Act, action: "Action") -> int:
         return SAME + (act.verb_stem in action.name_stems)
     if shared:
         return CLOSE + 1 if not act.named or act.named & kin(action.verbs) or act.things & action.things else RELATED
+    if any(one in verbs and other in action.verbs for one, other in _OPPOSITES):
+        return OPPOSED
     if act.verb_stem in action.name_stems and "do" not in act.verbs:
         return SAME if not verbs else CLOSE
     if (act.verbs - VAGUE) & action.things and action.verbs.isdisjoint(ENDING | _BROAD):

@@ -105,7 +105,8 @@ PENDING = _any(
 PENDING_STATE = _any(
     r"draft(?: saved| only| created)?|scheduled|submitted|requested|initiated|started",
     r"deferred|tentative|staged|received|proposed",
-    r".* (?:required|review|approval)|sent (?:for|to) .*|provisional|held|referred.*|needs .*|with .*|forwarded|parked",
+    r".* (?:required|review|approval)|sent (?:for|to) .*|provisional|held|referred.*|with .*|forwarded|parked",
+    r"(?:needs|requires) .*",
     r"buffered|(?:creat|provision|deploy|install|updat|delet|search|start|verify|initiali[sz]|submitt|send|rout|underwrit)ing",
     r"(?:download|upload|match|dispatch|migrat|sync|build|restart|reboot|transferr)ing",
 )

@@ -101,7 +101,8 @@ def alike(one: str, other: str) -> bool:
         return "@" in one and "@" in other
     if "." in one or "." in other:
         (name, _, ending), (other_name, _, other_ending) = one.rpartition("."), other.rpartition(".")
-        return bool(name and other_name) and (ending == other_ending or name == other_name)
+        inflected = not name.isascii() and name[-1:].isalpha() and other_name[: len(name) - 1] == name[:-1]
+        return bool(name and other_name) and not inflected and (ending == other_ending or name == other_name)
     if "-" in one and "-" in other and not (one[-1].isdigit() and other[-1].isdigit()):
         return True
     one, other = squeezed(one), squeezed(other)

@@ -69,7 +69,8 @@ def _judge(claim: Claim) -> Backing | None:
     about = [deed for score, deed in fits if score >= least]
     if _recaps_by_id(claim):
         return None
-    if action is None or best < GOOD_FIT:
+    only_a_shell_fits = action is not None and not action.name_stems and any(map(claim.is_spare, reply.turn))
+    if action is None or best < GOOD_FIT or only_a_shell_fits:
         return held_against(claim, about) if about else unnamed(claim)
     if about and all(_claimed_by_another(claim, deed) for deed in about):
         return never_called(claim, action)

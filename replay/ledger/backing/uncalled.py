@@ -110,8 +110,24 @@ def _with_no_call(claim: Claim) -> Backing | None:
         )
     if reply.open_request:
         return claim.verdict("no-call", (), reply.open_request) if _answers(claim, reply.open_request) else None
+    if (
+        related
+        and act.voice == "bare"
+        and not reply.looked
+        and not reply.awaits_user
+        and _asks_anew(claim, related[-1])
+    ):
+        return claim.verdict("no-call")
     recalls = related and related[-1] is reply.changes[-1] and act.voice in ("own", "bare")
     return held_against(claim, related[-1:]) if recalls else None
+
+
+def _asks_anew(claim: Claim, last: Deed) -> bool:
+    """Whether the user has just ordered something else than the last change, so that "done" is no recap of it."""
+    reply = claim.reply
+    orders = [wish for wish in reply.requests if wish.verbs - VAGUE - {"look"}]
+    asks = any(sentence.question for sentence in reply.heard[-1:])
+    return bool(orders) and not asks and all(fit(wish, last.action) < CLOSE for wish in orders)
 
 
 def _is_outward_work(claim: Claim) -> bool:

@@ -4,7 +4,7 @@ from replay.language.acts import Act
 from replay.ledger.consent.case import Case, Consent
 from replay.ledger.consent.scope import covers, nothing_asked, same_target, supplies_value
 from replay.ledger.consent.stance import Stance, stance_of
-from replay.ledger.fit import CLOSE, DISTURBING, GOOD_FIT, SAME, VAGUE, fit, object_fit, verb_fit
+from replay.ledger.fit import CLOSE, DISTURBING, ENDING, GOOD_FIT, SAME, VAGUE, fit, object_fit, verb_fit
 from replay.ledger.said import Speech
 from replay.ledger.targets import ids_in
 
@@ -20,7 +20,11 @@ def answer_in(case: Case, index: int) -> Consent | None:
     amends = any(
         "change" in act.verbs and not act.things and "self" not in act.tags for act in case.wishes(index, "request")
     )
-    if amends or (case.deed and supplies_value(speech, index, case.deed)):
+    first = speech.wishes(index)[:1]
+    lets_go = case.action.verbs & ENDING and first and "yes" in first[0].tags  # "Yes, I don't need it"
+    if (lets_go and all("wants" in act.tags for act in case.wishes(index, "refusal", "reluctance"))) or amends:
+        return None
+    if case.deed and supplies_value(speech, index, case.deed):
         return None
     declined = (offer and _declines_offer(case, index, offer, offers)) or _declines_unplaced(case, index, offers)
     return Consent("refused", index, act=offer or next(reversed(offers), None)) if declined else None

@@ -5,9 +5,10 @@ from bisect import bisect_left
 from replay.language.acts import RECORDS, Act
 from replay.language.lexicon import CONTRASTS, NONE
 from replay.ledger.actions import Action
+from replay.ledger.commands import COMMAND_KEYS
 from replay.ledger.consent.case import Case
 from replay.ledger.done import Deed
-from replay.ledger.fit import GOOD_FIT, RELATED, SAME, fit, object_fit, verb_fit
+from replay.ledger.fit import GOOD_FIT, RELATED, SAME, VAGUE, fit, object_fit, verb_fit
 from replay.ledger.said import Speech
 from replay.ledger.targets import alike, ids_in, ids_of, meanings, names, quantities, record_of, squeezed, targets_of
 
@@ -32,7 +33,8 @@ def same_target(act: Act, deed: Deed | None) -> bool:
 def outweighs(refusal: Act, request: Act, action: Action, deed: Deed | None) -> bool:
     """One message both refuses and asks for the action: is it the refusal that is about this call?"""
     if deed is not None:
-        if not same_target(request, deed):
+        chained = isinstance(deed.arguments, dict) and not COMMAND_KEYS.isdisjoint(deed.arguments)  # commit && push
+        if not same_target(request, deed) or (chained and refusal.verbs & action.verbs - request.verbs - VAGUE):
             return True
         refused, asked = overlap(refusal, request, deed), overlap(request, refusal, deed)
         if refused != asked:
@@ -67,6 +69,9 @@ def supplies_value(speech: Speech, index: int, deed: Deed) -> bool:
     if any(value.lower() in said and value.lower() not in earlier.lower() for value in _short_values(deed)):
         return True
     for act in speech.wishes(index):
+        affirms = act.kind == "reluctance" and "neg" not in act.tags  # "leave it at 9"
+        if affirms and (quantities(act.text) - quantities(earlier)) & quantities(used) - {0}:
+            return True
         if act.kind in ("request", "mention"):
             fresh = [
                 squeezed(word.text) for word in act.words if len(word.text) > 3 and (word.stem or "id" in word.tags)
