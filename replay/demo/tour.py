@@ -17,16 +17,18 @@ from replay.reports.check_text import finding_lines, summary_lines
 from replay.reports.diff_text import diff_lines
 from replay.reports.terminal import paint
 
+_SHOWN_RULES = ("false-claim", "call-after-refusal", "ungrounded-value", "journal-mismatch")
 _EXAMPLES = 3
 
 
 def tour(db: Path) -> Iterator[Iterable[str]]:
-    logs = [SAMPLE_LOGS / "conversations.jsonl"]
+    logs = [SAMPLE_LOGS]
     options = CheckOptions(contract=Contract())
     with Store(db) as store:
         yield _heading("1. Ingest and check the logs of an office-furniture sales assistant (all invented)")
         report = ingest(store, logs, options).report
-        for finding in _one_of_each_kind(report.findings):
+        examples = _one_of_each_rule(report.findings)
+        for finding in examples:
             yield [*finding_lines(finding), ""]
         yield summary_lines(report)
 
@@ -37,7 +39,8 @@ def tour(db: Path) -> Iterator[Iterable[str]]:
         yield diff_lines(_first_turns(compared))
 
     yield _heading("3. Try next")
-    commands = ["list --failing", f"show {report.findings[0].conversation}", "diff scripted-v1 scripted-v2"]
+    first = examples[0]
+    commands = ["tui", f"show {first.conversation}", f"postmortem {first.id}", "diff scripted-v1 scripted-v2"]
     yield [f"  replay {command} --db {shlex.quote(str(db))}" for command in commands]
     yield ["  replay check YOUR_LOGS", "  replay run YOUR_LOGS --model openai/gpt-4.1"]
 
@@ -46,9 +49,9 @@ def _heading(text: str) -> list[str]:
     return ["", paint(text, bold=True, underline=True), ""]
 
 
-def _one_of_each_kind(findings: list[Finding]) -> list[Finding]:
-    kinds = {finding.kind: finding for finding in reversed(findings) if finding.severity == "error"}
-    return sorted(kinds.values(), key=findings.index)[: _EXAMPLES + 1]
+def _one_of_each_rule(findings: list[Finding]) -> list[Finding]:
+    latest = {finding.rule: finding for finding in findings}
+    return [latest[rule] for rule in _SHOWN_RULES if rule in latest]
 
 
 def _first_turns(compared: RunDiff) -> RunDiff:

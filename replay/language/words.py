@@ -34,7 +34,7 @@ _PUNCTUATION = {
 }
 _BREAKS = ";:—–-"
 _FUNCTION = frozenset(
-    ["self", "you", "be", "perfect", "neg", "determiner", "preposition", "pronoun", "and", "or", "but"]
+    ["that", "self", "you", "be", "perfect", "neg", "determiner", "preposition", "pronoun", "and", "or", "but"]
 )
 _VERB_FORMS = frozenset(
     ["base", "directive", "present", "gerund", "participle", "past", "did", "result", "future", "self"]

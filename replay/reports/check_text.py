@@ -26,12 +26,15 @@ def finding_lines(finding: Finding) -> Iterator[str]:
     yield f"{paint(f'{finding.severity}[{finding.rule}]', fg=colour, bold=True)} {paint(finding.kind, bold=True)}"
     place = f"{finding.source} conversation {finding.conversation}, message {finding.message}".strip()
     yield f" --> {paint(one_line(place, 400))}"
-    for exhibit in finding.exhibits:
-        yield f"{exhibit.message:>4} | {paint(one_line(f'{exhibit.label}: {exhibit.text}', width), dim=True)}"
     quote = printable(one_line(finding.quote, 600))
+    own = (printable(exhibit.text) for exhibit in finding.exhibits if exhibit.message == finding.message)
+    setting = next((text for text in own if quote and text.count(quote) == 1 and len(text) <= width), "")
+    for exhibit in (exhibit for exhibit in finding.exhibits if not setting or printable(exhibit.text) != setting):
+        yield f"{exhibit.message:>4} | {paint(one_line(f'{exhibit.label}: {exhibit.text}', width), dim=True)}"
+    indent = " " * _columns(setting.partition(quote)[0]) if setting else ""
     for number, line in enumerate([quote] if 0 < len(quote) <= width else textwrap.wrap(quote, width)):
-        yield f"{_GUTTER if number else f'{finding.message:>4} |'} {line}"
-        yield f"{_GUTTER} {paint('^' * _columns(line), fg=colour)}"
+        yield f"{_GUTTER if number else f'{finding.message:>4} |'} {setting or line}"
+        yield f"{_GUTTER} {indent}{paint('^' * _columns(line), fg=colour)}"
     yield f"     = {paint(one_line(finding.reason, 400))} {paint(f'[{finding.id}]', dim=True)}"
     for line in finding.diff:
         yield f"       {paint(one_line(line, width), fg='red' if line.startswith('-') else 'green')}"
