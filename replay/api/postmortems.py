@@ -22,12 +22,8 @@ from replay.store.labels import Place, labels_at
 Like = Literal["rule", "kind", "tool"]
 
 
-def write_postmortem(store: Store, path: Path, *, finding: str) -> Path:
-    """Markdown, HTML or JSON, by the suffix of `path`."""
-    return save_postmortem(postmortem(store, finding), path)
-
-
 def save_postmortem(report: Postmortem, path: Path) -> Path:
+    """Markdown, HTML or JSON, by the suffix of `path`."""
     write_text(path, render(report, format_of(path)))
     return path
 

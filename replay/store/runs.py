@@ -23,10 +23,6 @@ def update_run(store: Store, run: Run, turns: Iterable[ReplayedTurn]) -> None:
         save_turns(store, run.name, turns)
 
 
-def save_turn(store: Store, run: str, turn: ReplayedTurn) -> None:
-    save_turns(store, run, [turn])
-
-
 def save_turns(store: Store, run: str, turns: Iterable[ReplayedTurn]) -> None:
     def row(turn: ReplayedTurn) -> tuple[object, ...]:
         marks = Marks.of(turn.candidate)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from replay.api.checks import CheckOptions
-from replay.api.postmortems import postmortem, write_postmortem
+from replay.api.postmortems import postmortem, save_postmortem
 from replay.api.storing import Store, findings_of, ingest, ingest_conversations
 from replay.conversation import Call, Execution, Message
 from replay.reports.postmortem import render
@@ -114,7 +114,7 @@ def awkward(store):
 @pytest.mark.parametrize("name", ["report.md", "report.html", "report.json"])
 def test_reports_are_pseudonymised(awkward, name):
     finding = postmortem(awkward, "false-claim").finding.id
-    text = write_postmortem(awkward, Path(name), finding=finding).read_text()
+    text = save_postmortem(postmortem(awkward, finding), Path(name)).read_text()
     assert not re.search("Quixote|ana@shop|\x1b", text)
     assert "Quixote" in render(postmortem(awkward, finding, pseudonymise=False), "markdown")
 

@@ -8,7 +8,7 @@ from replay.engine.results import Answer, ReplayedTurn, Run
 from replay.findings import Finding, RuleCount
 from replay.store.conversations import load_conversation, save_conversation
 from replay.store.findings import findings_of
-from replay.store.runs import save_turn, start_run
+from replay.store.runs import save_turns, start_run
 from tests.support.logs import calls, conversation, says, user
 
 RULE = "false-claim"
@@ -72,8 +72,8 @@ def replayed(store, name, answers):
         greeting = Answer(log.messages[1:4])
         recorded = Answer(log.messages[5:], findings_of(store, "quote-en"))
         answer = Answer(seen.messages[5:], faults, {RULE: RuleCount(1, len(faults))})
-        save_turn(store, name, ReplayedTurn("quote-en", 0, repeat, 1, log.messages[0].text, greeting, greeting))
-        save_turn(store, name, ReplayedTurn("quote-en", 1, repeat, 5, log.messages[4].text, recorded, answer))
+        save_turns(store, name, [ReplayedTurn("quote-en", 0, repeat, 1, log.messages[0].text, greeting, greeting)])
+        save_turns(store, name, [ReplayedTurn("quote-en", 1, repeat, 5, log.messages[4].text, recorded, answer)])
 
 
 def add_runs(store):
