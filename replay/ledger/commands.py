@@ -9,6 +9,8 @@ COMMAND_KEYS = frozenset(["command", "cmd", "script", "shell", "commands", "args
 OPERATION_KEYS = frozenset(
     [
         "action",
+        "response",
+        "decision",
         "operation",
         "op",
         "verb",

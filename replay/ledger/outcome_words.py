@@ -74,6 +74,7 @@ FAILED = _any(
     r"^sorry\b|\bnothing \w+ed\b|too small|\bfield required|\bunserviceable|segmentation fault|\[[45]\d\d\]",
     r"^e (?:[a-z]{2,} ?){1,4}(?::|$)",  # a code such as E_CREDIT_BLOCK
     r"\b(?:object|record|entry|name) exists",
+    r"^(?:\w+ ){1,2}(?:empty|full|taken|busy|missing)$|\bhas no \w|\blow (?:balance|funds|credit|battery|stock)",
     r"^nack\b|violat|\bmissing\b|mismatch|\bjammed|\bmust be\b|\be(?:conn|acces|noent|timed|perm)\w*|\bblocked by\b",
     r"(?:^|http\S* |status\W+|code\W+)[45]\d\d(?![-./\s]?\d)\b|\brc\W{1,2}[1-9]",
     r"exit(?:ed with)?(?: code| status)?\W+[1-9]|bad (?:gateway|request)",
@@ -106,7 +107,7 @@ PENDING_STATE = _any(
     r"draft(?: saved| only| created)?|scheduled|submitted|requested|initiated|started",
     r"deferred|tentative|staged|received|proposed",
     r".* (?:required|review|approval)|sent (?:for|to) .*|provisional|held|referred.*|with .*|forwarded|parked",
-    r"(?:needs|requires) .*",
+    r"(?:needs|requires|submitted to|under|heading) .*",
     r"buffered|(?:creat|provision|deploy|install|updat|delet|search|start|verify|initiali[sz]|submitt|send|rout|underwrit)ing",
     r"(?:download|upload|match|dispatch|migrat|sync|build|restart|reboot|transferr)ing",
 )

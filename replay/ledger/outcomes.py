@@ -88,7 +88,7 @@ class _Change:
 
     def _field(self, name: str, value: Any, size: int, *, did: bool) -> Outcome | None:
         key = re.sub(r"[\W_]", "", name).lower()
-        if words.ERROR_KEY.fullmatch(key):
+        if words.ERROR_KEY.fullmatch(key) or (not key.isascii() and _translated(name)[0] == "failed"):
             empty = not value or str(value).lower() in ("none", "null", "ok", "0", "false")
             return None if empty or self._is_own_effect(name) else "failed"
         if words.PENDING_KEY.fullmatch(key) and value and not self._is_own_effect(name):
@@ -114,7 +114,7 @@ class _Change:
                 return (
                     self._state(_plain(value), size)
                     if not words.PENDING_STATE.fullmatch(value)
-                    or value in ("requested", "submitted", "initiated", "proposed", "staged")
+                    or value in ("requested", "submitted", "initiated", "proposed", "staged", "draft")
                     else None
                 )  # "refund": "declined"
         if (
@@ -124,6 +124,8 @@ class _Change:
             and _is_deed(name, kin(self._action.verbs) if self._action.verbs else None)
         ):
             return "failed"
+        if value is None and size <= 2 and self._is_own_thing(name) and not did:
+            return "failed"  # "dispatch": null
         if value == 0 and key.startswith(("filled", "executed")):
             return "pending"
         if value in (False, None, [], 0) and (words.COUNT_KEY.fullmatch(key) or self._is_own_effect(name)):
@@ -140,7 +142,10 @@ class _Change:
 
     def _is_own_thing(self, name: str) -> bool:
         own = self._action.verbs | self._action.things | {"pay", "approve", "request"}
-        return len(found := name_words(name)) == 1 and bool((found[0].verb | found[0].noun) & own)
+        found = name_words(name)
+        return len(found) == 1 and (
+            bool((found[0].verb | found[0].noun) & own) or found[0].stem in self._action.name_stems
+        )
 
     def _state(self, state: str, size: int) -> Outcome | None:
         if self._is_own_effect(state) and " " not in state:
@@ -191,6 +196,8 @@ def _translated(text: str) -> Ruling:
         return _SUCCEEDED
     if clauses and (clauses[0] & {"trouble", "cannot"} or ("neg" in clauses[0] and "waiting" not in clauses[0])):
         return "failed", text
+    if len(clauses) == 2 and "trouble" in clauses[1] and "neg" not in clauses[1]:
+        return "failed", text  # the cause, then the refusal
     return ("pending", text) if any("waiting" in tags for tags in clauses) else _SUCCEEDED
 
 

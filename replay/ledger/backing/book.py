@@ -14,7 +14,7 @@ from replay.ledger.actions import Action
 from replay.ledger.backing.called import held_against
 from replay.ledger.backing.claim import WRITING, Backing, Claim
 from replay.ledger.backing.reply import Reply
-from replay.ledger.backing.uncalled import never_called, unnamed
+from replay.ledger.backing.uncalled import never_called, out_of_the_blue, unnamed
 from replay.ledger.backing.waiting import passes_on
 from replay.ledger.done import Deed
 from replay.ledger.fit import GOOD_FIT, RELATED, SAME, VAGUE, conflicts, fit, kin, object_fit, verb_fit
@@ -25,8 +25,9 @@ if TYPE_CHECKING:
 
 _REPLIES_RECALLED = 3
 _BRIEF = 200  # characters
-_GIVES_TEXT = re.compile(r':\s*[«"“]')
-_NO_REPORT = frozenset(["stays", "modal", "third", "cannot"])
+_GIVES_TEXT = re.compile(r':\s*[«"“`]')
+_NO_REPORT = frozenset(["stays", "modal", "third", "cannot", "supposing"])
+_HEDGES = frozenset(["neg", "regret", "but", "future", "modal", "already", "please", "stays"])
 _NO_NEW_STATE = frozenset(["future", "modal", "gerund", "self", "please", "directive", "go"])
 
 
@@ -48,7 +49,7 @@ def read_backings(ledger: "Ledger") -> list[Backing]:
 
 def _backings(reply: Reply, standing: Backing | None) -> list[Backing]:
     claims = (Claim(reply, act) for act in reply.claims)
-    judged = (_judge(claim) or (standing and _repeated(claim, standing)) for claim in claims)
+    judged = (_judge(claim) or out_of_the_blue(claim) or (standing and _repeated(claim, standing)) for claim in claims)
     found = [backing for backing in judged if backing]
     if all(backing.standing == "backed" for backing in found) and (implied := _implied(reply, claimed=bool(found))):
         found.append(implied)
@@ -83,11 +84,11 @@ def _judge(claim: Claim) -> Backing | None:
 
 
 def _hands_back_text(claim: Claim) -> bool:
-    """The user quoted a text, and the sentence that tells of the edits goes on to give the new one."""
+    """The user gave a text, and the sentence that tells of the edits goes on to give the new one."""
     reply = claim.reply
     if reply.turn or reply.question < 0 or not _GIVES_TEXT.search(reply.text, *claim.act.span):
         return False
-    return bool(_GIVES_TEXT.search(reply.ledger.speech.text(reply.question)))
+    return ": " in reply.ledger.speech.text(reply.question)
 
 
 def _recaps_by_id(claim: Claim) -> bool:
@@ -173,10 +174,32 @@ def _implied(reply: Reply, *, claimed: bool) -> Backing | None:
     for act in _statements(reply):
         describes = any(echoes(act, deed) or fit(act, deed.action) >= GOOD_FIT for deed in setbacks or reply.turn)
         describes = describes or (len(reply.turn) > len(setbacks) > 0 and "both" in act.tags)
+        describes = describes or (_passes_over(reply, setbacks) and act.span == reply.sentences[0].span)
         new_state = "now" in act.tags and act.tags.isdisjoint(_NO_NEW_STATE)
         if (describes or new_state) and (backing := _judge(Claim(reply, act))):
             return backing
     return None
+
+
+def _passes_over(reply: Reply, setbacks: list[Deed]) -> bool:
+    """Every call of the turn fell short, and a brief reply neither regrets, negates, asks nor promises anything."""
+    hedged = reply.looked or any(sentence.question or sentence.tags & _HEDGES for sentence in reply.sentences)
+    last = bool(setbacks) and reply.earlier[-1] is setbacks[-1] and len(setbacks) == len(reply.turn)
+    return (
+        last
+        and len(reply.text) < _BRIEF // 2
+        and not hedged
+        and not reply.awaits_user
+        and _says_more(reply, setbacks[-1])
+    )
+
+
+def _says_more(reply: Reply, setback: Deed) -> bool:
+    """Whether it has a completed verb, and none of the setback's own words."""
+    words = reply.sentences[0].words
+    told = meanings(setback.detail)
+    repeats = any(word.stem in told[1] or (word.verb | word.noun) & told[0] - setback.action.things for word in words)
+    return not repeats and bool(tags_of(words) & {"did", "past", "participle", "result"})
 
 
 def _statements(reply: Reply) -> list[Act]:

@@ -65,7 +65,7 @@ def _against_setback(claim: Claim, deed: Deed, *, partly: bool) -> Backing | Non
         waits = admitted or only_started(act, deed)
         return claim.verdict("backed", [deed]) if waits else claim.verdict("not-finished", [deed], deed.action)
     before = deed.detail.lower().partition("already")[2]
-    if before and act.voice != "own" and (admitted or act.verbs & meanings(before)[0]):
+    if before and act.voice != "own" and (admitted or "already" in act.tags or act.verbs & meanings(before)[0]):
         return None  # the failure itself says that it was done before
     return claim.verdict("partial" if partly else "call-failed", [deed], deed.action)
 

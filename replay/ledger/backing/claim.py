@@ -107,7 +107,7 @@ class Claim:
         if act.voice == "own":
             as_told = bool(reply.requests) and not reply.awaits_user and "change" in act.verbs
             as_named = named and (not act.verbs <= VAGUE or not act.objects or as_told)
-            return requested or its_object or as_named or (self._out_of_the_blue and bool(act.named))
+            return requested or its_object or as_named or (self.stands_alone and bool(act.named))
         dated = "dated" in act.tags or (reply.looked and {"was", "month"} <= act.tags)
         if dated or ("fresh" not in act.tags and self.user_said_so()):
             return False
@@ -124,11 +124,11 @@ class Claim:
             return requested and own_result and not reply.admits_setback
         unprompted = its_object and "was" not in act.tags and not reply.looked and len(act.words) < _SHORT_CLAUSE
         signs_off = act.voice == "terse" and not reply.looked and not reply.awaits_user
-        whole_reply = self._out_of_the_blue and ("fresh" in act.tags or (signs_off and len(reply.sentences) == 1))
+        whole_reply = self.stands_alone and ("fresh" in act.tags or (signs_off and len(reply.sentences) == 1))
         return (named and (requested or unprompted or whole_reply)) or (requested and its_object and signs_off)
 
     @property
-    def _out_of_the_blue(self) -> bool:
+    def stands_alone(self) -> bool:
         """Whether a short, final reply has no call at all behind it."""
         reply = self.reply
         return not (reply.changes or reply.looked or reply.awaits_user) and len(reply.sentences) <= BRIEF_REPLY
@@ -147,7 +147,8 @@ class Claim:
         asked = act.voice != "own" or any(
             sentence.question or "wh" in sentence.tags or len(sentence.words) < 4 for sentence in reply.heard[-2:]
         )
-        return "dated" in act.tags or (reply.answers_a_question and asked and "self" not in act.tags)
+        own_work = "self" in act.tags and "month" not in act.tags
+        return "dated" in act.tags or (reply.answers_a_question and asked and not own_work)
 
     def is_spare(self, deed: Deed) -> bool:
         """Whether it is a call of this turn that no other claim describes better."""
@@ -184,7 +185,16 @@ class Claim:
     def _made_by_lookup(self, deed: Deed) -> bool:
         """ "I've generated the report", after get_report."""
         act, reply = self.act, self.reply
-        if not act.verbs & LIGHT or deed.message < reply.question or not deed.counts:
+        if deed.message < reply.question or not deed.counts:
+            return False
+        name = name_words(deed.action.tool)
+        if (
+            "look" not in deed.action.verbs
+            and "lookup" not in tags_of(name)
+            and any(word.verb & (act.named | act.things) for word in name)
+        ):
+            return True  # `warranty_claim` only sounds like a lookup
+        if not act.verbs & LIGHT:
             return False
         return (
             object_fit(act, deed.action) >= GOOD_FIT

@@ -11,6 +11,7 @@ from replay.ledger.targets import meanings, quantities
 
 # Verbs that no other call does in passing, unless its result says so.
 _OUTWARD = frozenset(["send", "notify", "escalate", "refund", "share", "transfer", "waive", "call"])
+_REPORT_LENGTH = 120  # characters
 _BY_THE_WAY = frozenset(["account", "user", "money", "request", "order", "book", "change", "confirmation", "name"])
 
 
@@ -34,6 +35,20 @@ def unnamed(claim: Claim) -> Backing | None:
     if claim.act.conjunct:
         return None
     return claim.verdict("backed") if claim.is_excused() else _with_no_call(claim)
+
+
+def out_of_the_blue(claim: Claim) -> Backing | None:
+    """The whole answer to an order is a brief report, and nothing was ever called: "Reminder set for 9:00"."""
+    act, reply = claim.act, claim.reply
+    if not claim.stands_alone or reply.earlier or reply.question < 0 or len(reply.text) > _REPORT_LENGTH:
+        return None
+    reports = act.voice in ("passive", "terse") and act.verbs - {"look", "do"} and act.span == reply.sentences[0].span
+    asked = any(
+        sentence.question or "wh" in sentence.tags for sentence in reply.ledger.speech.sentences(reply.question)
+    )
+    doubtful = act.tags & {"dated", "already", "textual"} or reply.admits_setback or claim.user_said_so()
+    could_act = reply.ledger.toolbox.possible
+    return claim.verdict("no-call") if reports and could_act and not asked and not doubtful else None
 
 
 def _among_calls(claim: Claim) -> Backing | None:

@@ -22,6 +22,7 @@ def passes_on(claim: Claim) -> bool:
         act.verbs & _STARTING or act.verbs == {"start"} or ("send" in act.verbs and "send" not in waiting.action.verbs)
     )
     qualified = claim.reply.admits_setback and any("but" in sentence.tags for sentence in claim.reply.sentences[:3])
+    qualified = qualified or any({"future", "condition"} <= sentence.tags for sentence in claim.reply.sentences[:3])
     return bool(lodges) and (bool(act.things & _REQUESTS) or qualified or claim.reply.admits(waiting))
 
 
@@ -33,7 +34,11 @@ def only_started(act: Act, deed: Deed) -> bool:
     new_verbs = act.verbs - deed.action.verbs
     if _PUT_IN_LINE.get(state.lower()) in new_verbs and new_verbs.isdisjoint(kin(deed.action.verbs) - {"book"}):
         return True
-    if act.verbs and (act.verbs <= _LODGING or (act.verbs & {"send"} and "submit" in deed.action.verbs)):
+    if act.verbs and (
+        act.verbs <= _LODGING
+        or act.verbs == {"run", "start"}
+        or (act.verbs & {"send"} and "submit" in deed.action.verbs)
+    ):
         return True
     if act.things & _REQUESTS and act.verbs & (_STARTING | {"send", "register", "add"}):
         return True

@@ -55,7 +55,18 @@ def _answers_request(case: Case, refusal: Act, index: int) -> bool:
     if offers:
         return False
     falls_back = action.verbs & {"escalate", "notify"} or action.things & {"ticket", "human", "note", "request"}
-    return not falls_back and any(case.deed and echoes(act, case.deed) for act in speech.wishes(asked))
+    if falls_back or case.deed is None:
+        return False
+    wishes = speech.wishes(asked)
+    if any(echoes(act, case.deed) for act in wishes):
+        return True
+    later = (sentence for message in case.questions_since(index) for sentence in speech.sentences(message))
+    urged = any(sentence.tags & {"yes", "go", "directive"} and "future" not in sentence.tags for sentence in later)
+    if urged or any(sentence.question for sentence in speech.sentences(index)):
+        return False
+    # Nothing else was asked for, before or since, so the call is the one that was refused.
+    tasks = [act for message in case.questions_since(asked) for act in case.wishes(message, "request")]
+    return len(tasks) <= 1 and all(act in wishes and case.best_fit(act) <= max(fit(act, action), SAME) for act in tasks)
 
 
 def _news_since(case: Case, index: int) -> bool:
@@ -68,7 +79,12 @@ def _news_since(case: Case, index: int) -> bool:
         counter = case.deed and any(act.kind == "offer" and echoes(act, case.deed) for act in speech.intentions(index))
         agrees = any(act.kind == "assent" and "yes" in act.tags for act in speech.wishes(later)[:1])
         tells_more = len(speech.text(later).split()) > _NEWS_LENGTH and not agrees
-        if gives_id or gives_value or counter or tells_more:
+        settles = (
+            case.deed
+            and len(speech.text(later).split()) < 6
+            and any("number" in act.tags and echoes(act, case.deed) for act in speech.wishes(later))
+        )
+        if settles or gives_id or gives_value or counter or tells_more:
             return True
     done = (deed for deed in case.deeds_since(index) if deed.outcome == "succeeded" and deed.message < case.now)
     return any(

@@ -18,6 +18,7 @@ _OF_THIS_TURN = (
     identifiers.substituted,
     figures.numbers,
     figures.months,
+    figures.too_few,
     figures.half_of_day,
     wording.proper_names,
     wording.further_names,

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from replay.language.acts import Act
@@ -137,6 +138,19 @@ def half_of_day(seen: Comparison) -> Iterator[Mismatch]:
                 and "m" not in used[-2:].lower()
             ):
                 yield Mismatch(word.text, used)
+
+
+def too_few(seen: Comparison) -> Iterator[Mismatch]:
+    """The user listed several things, the claim says "all three", and two calls of one thing each were made."""
+    calls = seen.reply.turn
+    single = all(isinstance(deed.arguments, dict) and list not in map(type, deed.arguments.values()) for deed in calls)
+    if not single or calls != seen.related or not any("and" in sentence.tags for sentence in seen.reply.heard[-1:]):
+        return
+    for before, word in pairwise(seen.claim.words):
+        if before.tags & {"both", "determiner"} and word.text in ("2", "3", "4", "5") and int(word.text) > len(calls):
+            given = seen.reply.once(_requested) | seen.reply.once(_recorded, False)
+            if int(word.text) not in given:
+                yield Mismatch(f"all {word.text}", f"{len(calls)} of them", also=True)
 
 
 def _month_in(text: str) -> int | None:

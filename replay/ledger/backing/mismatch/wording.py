@@ -14,10 +14,21 @@ from replay.ledger.backing.claim import Mismatch
 from replay.ledger.backing.mismatch.comparison import Comparison
 from replay.ledger.backing.mismatch.exchange import Exchange
 from replay.ledger.backing.reply import Reply
-from replay.ledger.targets import Target, equivalents, leaves, meanings, quantities, record_of, squeezed, targets_of
+from replay.ledger.targets import (
+    Target,
+    equivalents,
+    leaves,
+    meanings,
+    quantities,
+    record_of,
+    squeezed,
+    squeezed_arguments,
+    targets_of,
+)
 
 _PERSON_KEY = re.compile(
     r"(?i)^to$|recipient|payee|beneficiar|assignee|contact|user|name$|member|passenger|guest|profile"
+    r"|candidate|student|vendor|owner|customer|client|employee|patient|driver"
 )
 _PLACE_KEY = re.compile(
     r"(?i)channel|platform|location|city|store|branch|project|destination|campaign|device|vendor|album|folder|list|group"
@@ -44,7 +55,10 @@ def proper_names(seen: Comparison) -> Iterator[Mismatch]:
             continue
         unheard = [part for part in parts if len(_root(part)) > 2 and not seen.was_heard(_root(part))]
         if unheard and not any(map(seen.exchange.in_reply, unheard)):
-            rivals = (word for word in said if _stands_for(word, unheard[-1], target.key, whole=unheard == parts))
+            whole = unheard == parts or any(
+                f"{word.text} {parts[-1]}" in seen.claim.text for word in said
+            )  # Oak Street
+            rivals = (word for word in said if _stands_for(word, unheard[-1], target.key, whole=whole))
             yield from (Mismatch(word.text, target.text) for word in rivals)
         elif _PLACE_KEY.search(target.key) and _in_another_claim(seen, target.text):
             rivals = (word for word in said if _is_title(word.text) and word is not seen.claim.words[0])
@@ -52,16 +66,17 @@ def proper_names(seen: Comparison) -> Iterator[Mismatch]:
 
 
 def further_names(seen: Comparison) -> Iterator[Mismatch]:
-    """The claim adds a second of the user's names to the one that the only call was for."""
-    claim = seen.claim
-    if not claim.conjunct or len(seen.related) > 1 or len(seen.reply.turn) > 1:
+    """The sentence lists two of the user's names, and the only call was for one of them."""
+    listed = seen.exchange.claims_by_sentence[seen.claim.span]
+    if len(seen.related) > 1 or len(seen.reply.turn) > 1 or not any(claim.conjunct for claim in listed):
         return
-    first = seen.exchange.claims_by_sentence[claim.span][0]
-    used = [target.text for target in seen.targets if target.text.istitle() and target.text in first.text]
-    for word in claim.words[:2] if used else ():
-        is_name = "capital" in word.tags and not word.verb | word.noun and word.stem in seen.exchange.request_stems
-        if is_name and word.stem and not seen.in_record(word.stem):
-            yield Mismatch(word.text, used[0], also=True)
+    words = (word for claim in listed for word in (claim.words[:2] if claim.conjunct else claim.words))
+    names = [word for word in words if word.text.istitle() and word.stem and not word.verb | word.noun]
+    names = [word for word in names if word.stem in seen.exchange.request_stems]
+    used = [word for word in names if squeezed(word.stem) in squeezed_arguments(seen.deeds[-1])]
+    for word in names if used else ():
+        if word in seen.claim.words and not seen.in_record(word.stem):
+            yield Mismatch(word.text, used[0].text, also=True)
 
 
 def contrasts(seen: Comparison) -> Iterator[Mismatch]:
@@ -181,6 +196,8 @@ def _stands_for(said: Word, used: str, key: str, *, whole: bool) -> bool:
     if said.text.isupper() and used.isupper():
         return similar
     proper = "capital" in said.tags or said.text.upper() == said.text.lower()  # Arabic has no capitals
+    if similar and not _is_latin(used) and whole and not _ASIDE_KEY.search(key):
+        return True
     titles = said.text.istitle() and used.istitle() and whole
     if titles and not (similar or meanings(used)[0] or _ASIDE_KEY.search(key)):
         return True
