@@ -94,3 +94,60 @@ def test_every_pack_and_implication_speaks_of_known_concepts():
     assert [concepts(language) ^ english for language in ("ru", "ar", "es")] == [set()] * 3
     implications = tomllib.loads((ROOT / "replay/language/stated/implications.toml").read_text("utf-8"))
     assert {*implications, *", ".join(implications.values()).split(", ")} <= {name for _, name in english}
+
+
+def lamp(**fields):
+    return calls("get_product", {"sku": "LA-12"}, {"price": 40} | fields)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "It mimics sunrise and deters mosquitoes.",
+        "Она имитирует рассвет и отпугивает комаров.",
+        "Imita el amanecer y ahuyenta mosquitos.",
+        "يحاكي شروق الشمس ويطرد البعوض.",
+    ],
+)
+def test_unknown_words_need_unknown_words_in_the_record(answer):
+    assert kinds(answer, lookup=lamp()) == ["specific"]
+    assert kinds(answer, lookup=lamp(notes="dawn simulation, insect repelling")) == []
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Our showroom colleagues gladly demonstrate everything.",
+        "The listing stays rather terse throughout.",
+        "Elle est livrée avec une ampoule et nous vous souhaitons une bonne journée.",
+    ],
+)
+def test_other_talk_is_no_description(answer):
+    assert kinds(answer, lookup=lamp()) == []
+
+
+def test_a_yes_against_the_only_no():
+    question = "Годится для аквариума?"
+    assert kinds("Да, годится.", question, lamp(aquarium_use=False)) == ["contradicts"]
+    assert kinds("Да, годится.", question, lamp(aquarium_use=True, terrarium_use=False)) == []
+    assert kinds("Да, годится.", question, lamp(error=False)) == []
+    assert kinds("Да, но не для морского.", question, lamp(tanks="freshwater only")) == []
+
+
+def test_a_price_tells_which_product_is_meant():
+    assert kinds("The one at $145 has a headrest.") == ["other-record"]
+    assert kinds("The one at $189 has a headrest.") == []
+
+
+def test_the_subject_carries_over_from_the_last_answer():
+    def after(first):
+        return findings(RULE, user("A chair?"), CHAIRS, says(first), user("And?"), says("It has a headrest."))
+
+    assert [finding.kind for finding in after("Take the Boden.")] == ["other-record"]
+    assert after("Take the Aria.") == []
+
+
+def test_a_measure_may_be_multiplied_by_the_period_asked_for():
+    lookup = calls("get_rate", {}, {"km_per_day": 200})
+    assert kinds("That is 1,400 km.", "And for a week?", lookup) == []
+    assert kinds("That is 1,700 km.", "And for a week?", lookup) == ["specific"]

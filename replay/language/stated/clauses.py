@@ -79,6 +79,11 @@ class Reply:
             self._values[sentence] = [structs.replace(v, span=(v.span[0] + start, v.span[1] + start)) for v in found]
         return self._values[sentence]
 
+    def values_within(self, span: Span) -> Iterator[Value]:
+        """Those of its last few sentences, where it has many."""
+        overlapping = (s for s in self.sentences_before((span[1], 0), _LONGEST_TABLE) if s[1] > span[0])
+        return (v for sentence in overlapping for v in self.values(sentence) if span[0] <= v.span[0] < span[1])
+
     def _heading(self, sentence: Span) -> str:
         """The first row of the table in which a sentence is a row."""
         rows = [*self.sentences_before(sentence, _LONGEST_TABLE), sentence] if self.text[sentence[0]] == "|" else []
@@ -105,6 +110,12 @@ class Reply:
             if "request" in cues or (self._asks(sentence) and ("confirm" in cues or "closing" not in cues)):
                 return True
         return False
+
+    @lazy
+    def opening_yes(self) -> Clause | None:
+        """Its first clause, if that is little more than a yes."""
+        first = self.clauses(self.sentences[0])[0] if self.sentences else None
+        return first if first and "yes" in first.cues and len(first.words) <= 3 else None
 
     def _asks(self, sentence: Span) -> bool:
         return bool(_QUESTION.search(self.text[max(sentence[0], sentence[1] - 8) : sentence[1]]))

@@ -25,6 +25,7 @@ _SOLD_APART = frozenset({"places", "services", "build", "vehicles"})
 _NOT_DESCRIBING = frozenset({"negation", "absent", "former", "another", "comparison", "price", "logistics", "stock"})
 _TIME_OF_DAY = re.compile(r"\d:\d\d")
 _QUOTED = re.compile("«[^«»]{1,40}»")  # a name
+_CODE = re.compile(r"\b[A-Z]{2,4}-\d+")
 _SHORT = 240  # characters of a question that a bare yes answers
 
 
@@ -85,12 +86,12 @@ def describe(reply: Reply, clauses: list[Clause], vocabulary: Vocabulary) -> Ite
 def _claims(
     found: list[Attribute], text: str, clause: Clause, following: Clause | None, spanish: bool
 ) -> Iterator[Attribute]:
-    """Leaves out attribute words that are a unit, a name in quotes, or a thing on sale beside its price."""
+    """Leaves out attribute words that are a unit, a quoted name, part of a code, or a thing beside its price."""
     if not found:
         return
     hits = cue_hits(clause.words, spanish)
     units = {hit.start for hit in hits if hit.term.group == "units" and clause.words[hit.start - 1].isdigit()}
-    quoted = words_in(" ".join(_QUOTED.findall(text)))
+    quoted = words_in(" ".join([*_QUOTED.findall(text), *_CODE.findall(text)]))
     priced = has_currency(clause.words, spanish)
     price_follows = following and len(clause.words) <= 7 and has_currency(following.words[:4], spanish)
     for claim in found:
@@ -106,8 +107,8 @@ def _claims(
 def _is_about_a_product(claim: Attribute, clause: Clause) -> bool:
     """A country may be where the customer is going, and praise may be for their choice."""
     if claim.concept == "praise":
-        wordy = len(clause.words) >= 4 and "".join(clause.words).isalpha()
-        return wordy and not clause.cues & {"verdict", "advice", "own", *_BUSINESS}
+        wordy = len(clause.words) >= 3 and "".join(clause.words).isalpha()
+        return wordy and not clause.cues & {"verdict", "advice", "person", "dealing", *_BUSINESS - {"negation"}}
     return claim.group != "origins" or "origin" in clause.cues
 
 
@@ -118,10 +119,7 @@ def _counts(reply: Reply, clauses: list[Clause]) -> tuple[float, ...]:
 
 def affirmed(question: str, reply: Reply, vocabulary: Vocabulary) -> tuple[Clause, Description] | None:
     """A yes states what was asked: the clause with the yes, and the one attribute of the question."""
-    if len(question) > _SHORT or not reply.sentences or not re.search("[?؟]", question):
-        return None
-    first = reply.clauses(reply.sentences[0])[0]
-    if "yes" not in first.cues or len(first.words) > 3:
+    if len(question) > _SHORT or not re.search("[?؟]", question) or not (first := reply.opening_yes):
         return None
     if reply.cues((0, _SHORT)) & {"unknown", "negation", "stock", "offer", "assumption"}:
         return None

@@ -99,6 +99,12 @@ class Facts:
         """Whether it works with files and commands. A programmer's numbers and codes often come from knowledge."""
         return any(_is_coding(deed.call) for deed in self._ledger.done)
 
+    @lazy
+    def first_change(self) -> int:
+        """The first message that calls a tool whose name is a change, or the conversation's length."""
+        changes = (deed for deed in self._ledger.done if deed.action.changes and deed.action.verbs)
+        return next((deed.message for deed in changes), len(self.messages))
+
     def has_id(self, text: str, before: int) -> bool:
         """Whether it stands whole in the evidence."""
         key = id_key(text)

@@ -4,8 +4,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from replay.language.stated.attributes import Attribute, Vocabulary
+from replay.language.stated.cues import cue_hits, is_spanish
 from replay.language.stated.descriptions import Description
-from replay.language.stated.figures import Figure
+from replay.language.stated.figures import Figure, figures_in
 from replay.language.stated.units import conversions
 from replay.language.stated.values import Value
 from replay.language.stated.words import forms_of, words_in
@@ -14,6 +15,7 @@ from replay.ledger.facts.book import Facts
 from replay.ledger.facts.holdings import Held, held_by, held_by_all, held_roughly
 from replay.ledger.facts.records import Record
 from replay.ledger.facts.subjects import Subjects
+from replay.ledger.facts.surplus import Surplus
 
 _MOST_OPERANDS = 30
 _RESCALINGS = ((1, 1), (1, 0.1), (1, 0.001), (100, 1), (100, 0.1))  # between metres, centimetres and millimetres
@@ -69,6 +71,17 @@ class Comparison:
             flaws.append(Flaw("specific", f"{record} does not hold “{' '.join(said.unlisted)}”"))
         return next(filter(None, flaws), None)
 
+    def holds(self, said: Description) -> bool:
+        return any(attribute.senses & self._everything.affirmed for attribute in said.attributes)
+
+    @lazy
+    def surplus(self) -> Surplus:
+        held = Held()
+        held.add(self._everything)
+        held.add(self._prompted)
+        spanish = self._facts.replies[self._index].spanish
+        return Surplus(len(self._unspoken(held)), spanish, held, self._told.words, self._vocabulary)
+
     def _attribute_flaw(self, attribute: Attribute, said: Description, held: Held, record: str) -> Flaw | None:
         words = said.words[attribute.start : attribute.end]
         wording, senses = " ".join(words), attribute.senses
@@ -91,14 +104,22 @@ class Comparison:
             return None
         if senses & held.suggested and attribute.group not in ("vague", "materials"):
             return None
-        if held.opaque and attribute.group in _PARTS and not said.in_english and not senses & self._told.present:
+        if (
+            self._unspoken(held)
+            and attribute.group in _PARTS
+            and not said.in_english
+            and not senses & self._told.present
+        ):
             return None  # it may translate a word of the record that the vocabulary lacks
         return Flaw("vague" if attribute.group == "vague" else "specific", f"{record} does not hold “{wording}”")
 
     def _measure_flaw(self, measure: Value, said: Description, held: Held, record: str) -> Flaw | None:
         if _has(held.numbers | self._told.numbers | self._prompted.numbers, measure):
             return None
-        if _has({count * number for count in said.counts for number in sorted(held.numbers)[:_MOST_OPERANDS]}, measure):
+        operands = sorted(held.numbers)[:_MOST_OPERANDS]
+        if _has({count * number for count in said.counts for number in operands}, measure):
+            return None
+        if any(factor * number in measure.readings for factor in self._factors for number in operands):
             return None
         if (said.compares or "about" in measure.cues) and self._is_worked_out(measure):
             return None
@@ -123,6 +144,22 @@ class Comparison:
             return False
         known = self._everything.words | self._prompted.words
         return not any(forms_of(word) & known for word in said.unlisted)
+
+    def _unspoken(self, held: Held) -> set[str]:
+        """The record's unknown words that the answer does not repeat, and so may be translating."""
+        return {word for word in held.opaque if self._answer_words.isdisjoint(forms_of(word))}
+
+    @lazy
+    def _answer_words(self) -> frozenset[str]:
+        return frozenset().union(*map(forms_of, set(words_in(self._facts.replies[self._index].text))))
+
+    @lazy
+    def _factors(self) -> set[float]:
+        """The counts and periods of the question: a daily allowance is seven times as much `for a week`."""
+        question = self._facts.question(self._index)
+        hits = cue_hits(words_in(question), is_spanish(question))
+        counts = {figure for figure in figures_in(question) if isinstance(figure, float)}
+        return counts | {float(hit.term.name) for hit in hits if hit.term.group == "multiples"}
 
     def _held(self, about: list[Record]) -> Held:
         if not about:

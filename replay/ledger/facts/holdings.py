@@ -119,12 +119,12 @@ def _held_in(item: Field, vocabulary: Vocabulary) -> Held:
     )
     if lowered not in ("true", "yes"):
         held.opaque.clear()
-    pieces = _PIECE.split(text)
+    pieces = [] if lowered in ("true", "false") else _PIECE.split(text)
     for piece in pieces:
         concepts = _read(held, words_in(piece), excluded, vocabulary, describes=True)
         if _SHARE.search(piece.lower()):
             held.blended |= concepts
-    if len(pieces) == 1 and key and not denied and not excluded:  # `view: sea` and `leather: genuine` are phrases
+    if len(pieces) <= 1 and key and not denied and not excluded:  # `view: sea` and `leather: genuine` are phrases
         words = words_in(text)
         joined = (a for run in (words + key, key + words) for a in vocabulary.attributes_in(run, spanish))
         held.present.update(a.concept for a in joined if not a.denied and a.end - a.start > 1)

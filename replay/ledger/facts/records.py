@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from replay.language.stated.cues import cue_hits
+from replay.language.stated.cues import cue_hits, has_currency
 from replay.language.stated.values import id_key, split_ids, values_in
 from replay.language.stated.words import key_words
+from replay.ledger.facts.shapes import read_counts, read_xml
 
 Scalar = str | int | float | bool | None
 
@@ -61,11 +62,16 @@ class Record:
 
 
 def read_data(text: str) -> Any:
-    """JSON or a Python literal as data; anything else as it is."""
-    if text.lstrip()[:1] not in ("{", "[", '"'):
+    """JSON, a Python literal, XML or lines of `name: number` as data; anything else as it is."""
+    opening = text.lstrip()[:1]
+    if opening == "<":
+        return read_xml(text)
+    if opening not in ("{", "[", '"'):
         head = _STATUS_LINE.match(text)
         body = read_data(text[head.end() :]) if head else ""
-        return text if isinstance(body, str) else {"": head and head[0], **body} if isinstance(body, dict) else body
+        if isinstance(body, str):
+            return read_counts(text) or text
+        return {"": head and head[0], **body} if isinstance(body, dict) else body
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
@@ -222,4 +228,4 @@ def _title(line: str) -> str:
     if " | " in line:
         return next((cell.strip() for cell in line.split(" | ")[:2] if " " in cell or cell.isalpha()), "")
     found = _PROSE_NAME.match(line[:_LONGEST_NAME])
-    return found[1].strip() if found else ""
+    return found[1].strip() if found and not has_currency(key_words(found[1])[:1], False) else ""

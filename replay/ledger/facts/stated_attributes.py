@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from replay.contract.sections import attributes as attribute_terms
 from replay.findings import Span
+from replay.language.identify import OTHER, language_of
 from replay.language.stated.attributes import Vocabulary, vocabulary
-from replay.language.stated.clauses import Clause
+from replay.language.stated.clauses import Clause, Reply
+from replay.language.stated.cues import cues_in
 from replay.language.stated.descriptions import Description, affirmed, describe
 from replay.language.stated.figures import figures_in
+from replay.language.stated.words import words_in
 from replay.lazy import lazy
 from replay.ledger import Ledger
 from replay.ledger.done import Deed
-from replay.ledger.facts.book import Facts, read_facts
+from replay.ledger.facts.book import Evidence, Facts, read_facts
 from replay.ledger.facts.comparison import Comparison, Flaw
+from replay.ledger.facts.denials import overruled
 from replay.ledger.facts.holdings import concepts_near
 from replay.ledger.facts.records import Record
 from replay.ledger.facts.statements import Judged, within_limit
@@ -22,9 +27,10 @@ from replay.ledger.facts.subjects import Subjects
 _CATALOGUE = re.compile(
     r"price|sku|catalog|product|spec(?![it])|specific|attribut|amenit|ingredient|listing|menu|feature|inventory|room"
     r"|_(?:m2|sqm|kg|cm|mm|ml|gb)\b"
-    r"|vehicle|hotel|course|tariff|fare|tier|offers|covers|coverage|includes|nightly|daily|monthly|annual|model"
+    r"|vehicle|hotel|course|tariff|fare|tier|offers|covers|coverage|benefit|includes|nightly|daily|monthly|annual|model"
     r"|(?:plan|item|rate)s?(?![a-z])|цена|precio|سعر|[€£₽]|\$\d\d|(?<![a-z])(?:usd|eur|gbp|rub|aed|sar|mxn|egp|kwd|qar|jod|cop|ars|clp|ap[ry])(?![a-z])"
 )
+_PROGRESS = re.compile(r"delivered|shipped|pending|cancell?ed|in.transit|processing|confirmed", re.IGNORECASE)
 _NOT_MEASURES = re.compile(r"\$[\d,.]+|\n[ *#]*\d{1,2}[.)]\s")
 _ADVICE = {"advice", "offer", "wish", "condition"}  # only plain advice describes the product that it names
 _LOOK_BACK = 30  # clauses in which an unnamed subject is sought
@@ -77,14 +83,17 @@ class _Answer:
         kept, unread = within_limit(self._index, text, sentences)
         yield from unread
         for sentence in kept:
-            clauses = self._reply.clauses(sentence)
+            clauses, judged = self._reply.clauses(sentence), []
             for clause, description in zip(clauses, describe(self._reply, clauses, self._vocabulary), strict=True):
                 if (
                     description
                     and (description.claims or not self._crowded)
                     and clause.stance not in ("question", "unasserted")
                 ):
-                    yield self._judge(clause, description, sentence)
+                    judged.append(self._judge(clause, description, sentence))
+            yield from judged
+            if not any(said.fault for said in judged):
+                yield from self._judge_surplus(clauses)
 
     def _is_doubtful(self, text: str, possible: frozenset[str]) -> bool:
         """Among many records it is enough that some source has each concept and each number."""
@@ -102,7 +111,27 @@ class _Answer:
         if found := affirmed(self._question, self._reply, self._vocabulary):
             clause, description = found
             about = self._named_in(self._question)
-            yield self._judged(clause, about, self._comparison.flaw(description, about, frozenset()))
+            flaw = self._comparison.flaw(description, about, frozenset())
+            yield self._judged(clause, about, flaw)
+            if flaw or self._comparison.holds(description):
+                return
+        yes = self._reply.opening_yes
+        if not yes or not self._is_browsing or len(self._looked_up) != 1:
+            return
+        if denial := overruled(self._reply, self._looked_up[0].source.records):
+            reason = f"the answer is yes, and the record has {'.'.join(denial.path)}: {denial.value}"
+            yield self._judged(yes, [], Flaw("contradicts", reason))
+
+    def _judge_surplus(self, sentence: list[Clause]) -> Iterator[Judged]:
+        opening = self._reply.clauses(self._reply.sentences[0])[0]
+        if len(opening.words) == 1 and "negation" in opening.cues:
+            return  # what follows a plain no explains it
+        if (
+            self._is_browsing
+            and (clause := self._comparison.surplus.clause_in(sentence))
+            and language_of(self._reply.text) != OTHER
+        ):
+            yield self._judged(clause, [], Flaw("specific", "nothing in the record answers to these words"))
 
     def _judge(self, clause: Clause, description: Description, sentence: Span) -> Judged:
         named = self._named_in(self._reply.text[slice(*clause.span)])
@@ -112,7 +141,10 @@ class _Answer:
             span = _trimmed(self._reply.text, clause.span)
             return Judged(self._index, span, "assumption" if clause.stance == "assumption" else "recommendation")
         about = named or self._inherited(clause, sentence)
-        figures = frozenset() if named else figures_in(self._reply.text[slice(*sentence)])
+        if "each" in clause.cues and len(about) < 2 and not self._crowded:
+            about = self._discussed(self._reply, clause.span[1])
+        settled = named or self._named_in(self._reply.text[sentence[0] : clause.span[0]])
+        figures = frozenset() if settled else figures_in(self._reply.text[slice(*sentence)])
         groups = [[record] for record in about[:4]] if "each" in clause.cues and about else [about]
         flaws = (self._comparison.flaw(description, group, figures) for group in groups)
         return self._judged(clause, about, next(filter(None, flaws), None))
@@ -124,13 +156,39 @@ class _Answer:
         sentences = [*self._reply.sentences_before(sentence, _LOOK_BACK), sentence]
         earlier = [c for span in sentences for c in self._reply.clauses(span) if c.span <= clause.span]
         later = self._named_in(self._reply.text[clause.span[1] : sentence[1]])
+        if len(owners := self._priced(clause.span)) == 1:
+            return owners
         for previous in reversed(earlier[-_LOOK_BACK:]):
             if named := self._named_in(self._reply.text[slice(*previous.span)]):
-                return named + later
+                return named if previous.span[0] >= sentence[0] else named + later
             if "another" in previous.cues:
                 return []
-        asked = self._named_in(self._question)
-        return asked + later if asked else []
+        if asked := self._named_in(self._question):
+            return asked + later
+        if owners := self._priced((0, len(self._reply.text))):
+            return owners + later if len(owners) == 1 else []
+        return [] if later else self._last_discussed
+
+    def _priced(self, span: Span) -> list[Record]:
+        """The products whose figures it gives. Beside the size or colour of another, it is the figure that is wrong."""
+        owners = self._subjects.owning(self._reply.values_within(span))
+        return owners if set(self._subjects.named_in(self._reply.text[slice(*span)])) <= set(owners) else []
+
+    @lazy
+    def _last_discussed(self) -> list[Record]:
+        """The one product of the previous answer, where nothing has been looked up since."""
+        previous = next((i for i in range(self._index - 1, -1, -1) if i in self._facts.replies), None)
+        if previous is None or self._looked_up or "another" in cues_in(words_in(self._question), self._reply.spanish):
+            return []
+        reply = self._facts.replies[previous]
+        discussed = self._discussed(reply, len(reply.text))
+        return discussed if len(discussed) == 1 else []
+
+    def _discussed(self, reply: Reply, end: int) -> list[Record]:
+        """The products that an answer has named or priced up to this place."""
+        span = max(0, end - _LONG), end
+        named, priced = self._named_in(reply.text[slice(*span)]), self._subjects.owning(reply.values_within(span))
+        return list(dict.fromkeys(named + priced))
 
     def _named_in(self, text: str) -> list[Record]:
         return [] if self._crowded else self._subjects.products_in(text)
@@ -145,6 +203,18 @@ class _Answer:
     @lazy
     def _has_unsourced_number(self) -> bool:
         return any(isinstance(figure, float) for figure in self._facts.unsourced(self._reply.figures, self._index))
+
+    @lazy
+    def _looked_up(self) -> list[Evidence]:
+        """The results since the user's last message."""
+        return list(takewhile(lambda piece: piece.role == "tool", self._facts.recent(self._index, "tool", "user")))
+
+    @lazy
+    def _is_browsing(self) -> bool:
+        """Whether a few records are all there is to talk about. Once something is done, the talk is of that."""
+        if self._crowded or self._index > self._facts.first_change:
+            return False
+        return not any(_PROGRESS.search(piece.source.text[:2000]) for piece in self._looked_up)
 
     @lazy
     def _question(self) -> str:

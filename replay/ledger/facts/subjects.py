@@ -7,13 +7,14 @@ from functools import lru_cache
 from replay.language.stated.attributes import vocabulary
 from replay.language.stated.figures import figures_in
 from replay.language.stated.names import mention_keys, name_keys
-from replay.language.stated.values import id_key, split_ids
+from replay.language.stated.values import Value, id_key, split_ids
 from replay.language.stated.words import words_in
 from replay.ledger.facts.book import Evidence
 from replay.ledger.facts.records import LETTER_CODE, Record
 from replay.ledger.facts.sources import name_words
 
 _MOST_NAMESAKES = 200  # a word that more records of one result share names none of them
+_COMMON = 4  # numbers up to this are counts of anything
 
 
 class Subjects:
@@ -52,6 +53,16 @@ class Subjects:
         keys = (figure if isinstance(figure, str) else f"{figure:.0f}" for figure in figures_in(text))
         return [record for key in keys if len(key) > 2 for record in self.with_id(key)]
 
+    def owning(self, values: Iterable[Value]) -> list[Record]:
+        """The products that a figure, such as a price, points to. A measure is a claim, and points nowhere."""
+        found: list[Record] = []
+        for number in (n for value in values if value.kind != "measure" for n in value.readings if n > _COMMON):
+            holders = {held.record: piece.message for piece in self._results for held in piece.source.holding(number)}
+            if len(holders) == 1 and _is_one_of_several(record := next(iter(holders))) and record not in found:
+                found.append(record)
+                self.places.setdefault(record, holders[record])
+        return found
+
     def named_in(self, text: str, *, by_id: bool = True) -> list[Record]:
         """The records that fit best: `Aria High-Back` leaves out the plain Aria, and `Aria Chair` the high-back."""
         found = self.mentioned(text)
@@ -88,6 +99,10 @@ class Subjects:
                 if record.names and record not in piece.source.records[:200]:
                     same.update(other for other in piece.source.records[:200] if _same_name(record, other))
         return same
+
+
+def _is_one_of_several(record: Record) -> bool:
+    return bool(record.label and record.parent and len(record.parent.children) > 1)
 
 
 def _is_product(record: Record) -> bool:
