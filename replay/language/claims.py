@@ -57,9 +57,7 @@ def _claims(sentence: Sentence) -> Iterator[Act]:
             continue
         if voice != "own" and (supposed or reported or clause.link in ("because", "relative", "aside")):
             continue
-        if verb and (
-            verb.verb == {"look"} or ("trouble" in verb.tags and voice != "own") or _reports_finding(verb, clause)
-        ):
+        if verb and (verb.verb == {"look"} or _is_setback(verb, voice, clause) or _reports_finding(verb, clause)):
             reported = reported or "confirm" in verb.verb
             continue
         tags = before | (sentence.tags & {"already", "dated"})
@@ -95,6 +93,12 @@ def _coordinated(acts: list[Act]) -> Iterator[Act]:
         yield replace(fullest, words=act.words, conjunct=act.conjunct) if bare_id else act
 
 
+def _is_setback(verb: Word, voice: Voice, clause: Clause) -> bool:
+    """ "The card was declined" is one; "Declined the invitation" is the assistant's work."""
+    has_object = voice == "terse" and verb is clause.words[0] and "determiner" in tags_of(clause.words[1:2])
+    return "trouble" in verb.tags and voice != "own" and not has_object
+
+
 def _reports_finding(verb: Word, clause: Clause) -> bool:
     """ "I've confirmed that…" tells what was checked."""
     following = clause.words[clause.words.index(verb) + 1 :][:1]
@@ -109,16 +113,20 @@ def _predicate(clause: Clause, context: Tags) -> tuple[Word | None, Voice, Tags]
     for position, word in enumerate(words):
         following = words[position + 1].tags if position + 1 < len(words) else None
         if voice := _voice(word, seen, previous, following, clause):
-            seen |= word.tags & ({"neg"} if "performs" in previous else {"neg", "future"})
+            seen |= word.tags & ({"neg"} if "performs" in previous or "result" in word.tags else {"neg", "future"})
             if following and "anything" in following and "neg" in following:
                 seen.add("neg")
             return None if voice == "bare" and word.verb <= {"do", "create"} else word, voice, frozenset(seen)
         if word.tags & _SUBJECTS and "determiner" not in previous - {"self"} and "perfect" not in seen:
             seen -= _SUBJECTS
-        seen |= word.tags - {"modal"} if "managed" in word.tags else word.tags
+        is_subject = position == 1 and "determiner" in previous  # "the record was created" reports no one
+        seen |= (
+            word.tags - {"modal"} if "managed" in word.tags else word.tags - {"hearsay"} if is_subject else word.tags
+        )
         if "adverb" not in word.tags and "filler" not in word.tags:
             previous = word.tags
-    if words[-1].tags & {"passive"} or ("passive" in seen and not any(word.stem for word in words)):
+    after_subject = len(words) > 2 and words[0].noun and "passive" in words[1].tags and "preposition" in words[2].tags
+    if words[-1].tags & {"passive"} or after_subject or ("passive" in seen and not any(word.stem for word in words)):
         return None, "bare", frozenset(seen)
     return None, "", frozenset(seen)
 
@@ -127,13 +135,13 @@ def _voice(word: Word, seen: set[str], previous: Tags, following: Tags | None, c
     tags = word.tags
     if word.stem and previous & {"passive", "managed"}:
         return "passive" if "passive" in previous else "own"
-    if tags.isdisjoint(_COMPLETED):
+    if tags.isdisjoint(_COMPLETED) or ("managed" in tags and following is not None and "base" in following):
         return ""
     someone_else = "self" not in seen and bool(seen & {"you", "third"})
     if (
         "done" in tags
-        and not ("determiner" in previous and "be" not in tags)
-        and not ("presents" in seen and "determiner" in seen)
+        and not ("determiner" in previous and "both" not in previous and "be" not in tags)
+        and not ("presents" in seen and "determiner" in seen and "both" not in previous)
     ):
         return "bare"
     if (

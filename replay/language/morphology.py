@@ -114,6 +114,8 @@ class Pymorphy:
         for parse in likely:
             lemma = fold(parse.normal_form)
             form = _russian_form(parse.tag)
+            if form == "imperfect" and not parse.is_known:
+                form = "did"  # the aspect of a coinage such as "задеплоил" is a guess
             tags.update(form.split())
             if form and form != "noun":
                 verb |= self._lexicon.look_up("verb", lemma) or self._lexicon.look_up("verb", lemma.removesuffix("ся"))
