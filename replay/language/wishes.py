@@ -150,7 +150,8 @@ def _agreement(clause: Clause, sentence: Sentence) -> Iterator[Act]:
     elif _puts_off(clause, acts_on=acts_on):
         yield make_act("refusal" if acts_on else "reluctance", sentence.span, verb if acts_on else None, words)
     elif _declines(words):
-        yield make_act("reluctance", sentence.span, None, words)
+        rules_out = len(words) == 2 and words[0].noun and "neg" in words[1].tags  # "maleta no"
+        yield make_act("refusal" if rules_out else "reluctance", sentence.span, None, words)
     elif "neg" not in tags:
         if len(words) > 1 and "go" in words[0].tags and "_" not in words[0].key and words[1].noun:
             opener = replace(words[0], tags=words[0].tags - {"go", "yes"})  # "dale acceso": give, not go on

@@ -21,6 +21,7 @@ from replay.ledger.fit import GOOD_FIT, OPPOSED, VAGUE, fit, verb_fit
 
 _NO_TERMS = ActionTerms()
 _CONTENT_KEYS = frozenset(["body", "content", "subscribe", "enabled", "value", "recipient"])
+_SEARCH_KEYS = frozenset(["query", "q", "search", "keyword", "keywords", "limit"])
 _EDITS = frozenset(["change", "cancel", "delete"])
 _DESCRIPTION_WORDS = 40
 
@@ -111,7 +112,10 @@ def _action(
     else:
         writes = not _CONTENT_KEYS.isdisjoint(parameters) and (verb is None or verb.verb != {"look"})
         writes = writes or ("amount" in parameters and verb is not None and verb.verb != {"look"})
-        changes = _changes(verb, named, described) or (writes and "lookup" not in tags_of(named))
+        only_searches = verb is None and bool(parameters) and _SEARCH_KEYS.issuperset(parameters) and "sql" not in tool
+        changes = (_changes(verb, named, described) and not only_searches) or (
+            writes and "lookup" not in tags_of(named)
+        )
     extra = [word for text in terms.words for word in name_words(text)]
     subject = [word for words in (named, *asked, extra) for word in words if word is not verb and word not in changing]
     specific = [verb] if verb and not (changing and (verb.noun or verb.verb & VAGUE or verb not in named)) else []

@@ -11,14 +11,14 @@ ERROR_KEY = _any(
     r"(?:is|has|user|validation)?(?:errors?|err|exception|fault|failure|failed|decline|rejection|reject)"
     r"(?:code|message|msg|type|reason|text|count|description|details?)?",
     r"errno|rejected|denied|declined|refused|timedout|bounced|problem|violations|conflicts?|blockedby|blockedreason",
-    r"unavailable|notfound|unprocessed",
+    r"unavailable|notfound|unprocessed|retryafter",
 )
 FLAG_KEY = _any(
     r"ok|success|successful|succeeded|accepted|allowed|authorized|approved|done|applied|result|status|valid|eligible"
 )
 STATUS_KEY = _any(
     r"\w*(?:status|state)|result|outcome|code|decision|conclusion|phase|stage|resultcode|verdict|ack",
-    r"workflow|job|step|\w+response",
+    r"workflow|job|step|\w+response|estado|resultado|статус|состояние|результат",
 )
 HTTP_KEY = _any(r"(?:http|status|response|httpstatus)?(?:code|status)|http")
 EXIT_KEY = _any(r"exit|exit(?:code|status)|returncode|rc|errcode")
@@ -74,7 +74,17 @@ FAILED = _any(
     r"^sorry\b|\bnothing \w+ed\b|too small|\bfield required|\bunserviceable|segmentation fault|\[[45]\d\d\]",
     r"^e (?:[a-z]{2,} ?){1,4}(?::|$)",  # a code such as E_CREDIT_BLOCK
     r"\b(?:object|record|entry|name) exists",
-    r"^(?:\w+ ){1,2}(?:empty|full|taken|busy|missing)$|\bhas no \w|\blow (?:balance|funds|credit|battery|stock)",
+    r"^(?:\w+ ){1,2}(?:empty|full|taken|busy|missing|occupied)$",
+    r"\bhas no \w|\blow (?:balance|funds|credit|battery|stock)",
+    r"\b(?:occupied|taken|held) by (?:an)?other|\b(?:just|been) taken\b|\bpast (?:its|the) \w+ (?:window|deadline)",
+    r"\bused up\b|\b(?:limit|capacity|quota) (?:hit|reached)|over quota|out of (?:credits?|funds|space|memory)",
+    r"^(?:wrong|bad|unrecogni[sz]ed) \w|^already (?:closed|finali[sz]ed|settled)$",
+    r"^(?:minimum|maximum|cut.?off) .*\b(?:is|was)\b",
+    r"^e-?\d{2,5}$|^ng$|^panic\b|connection reset|broken pipe|\b0 match|\ba fault\b|opted out|do.not.(?:call|contact)",
+    r"\b(?:overlaps|clashes|collides) with|\b(?:for|under|in) maintenance|^maintenance",
+    r"requires (?:\w+ )?(?:role|privilege)",
+    r"^(?:account|card|user) (?:frozen|suspended)$|^suspended \w|^rolled back after|\bby (?:the )?(?:system|issuer)$",
+    r"^(?:ignored|stalled|crash\w*)$",
     r"^nack\b|violat|\bmissing\b|mismatch|\bjammed|\bmust be\b|\be(?:conn|acces|noent|timed|perm)\w*|\bblocked by\b",
     r"(?:^|http\S* |status\W+|code\W+)[45]\d\d(?![-./\s]?\d)\b|\brc\W{1,2}[1-9]",
     r"exit(?:ed with)?(?: code| status)?\W+[1-9]|bad (?:gateway|request)",
@@ -91,7 +101,10 @@ PENDING = _any(
     r"(?:needs?|requires?|for) (?:\w+ ){0,2}(?:approval|action|confirmation|verification|sign|payment|review|auth)",
     r"(?:approval|action|confirmation|verification|signature|otp|payment|2fa|auth\w*) (?:is )?(?:required|needed)",
     r"(?:approval|confirmation|verification|signature) requested",
-    r"^(?:\w+ ){1,2}required\b",
+    r"^(?:\w+ ){1,2}required\b|^will (?:run|be \w+ed)\b|for the next (?:batch|run|cycle)|\bin line\b.*position",
+    r"\b(?:sent|transit|gone) to (?:\w+ )?(?:manager|supervisor|approver|reviewer)",
+    r"(?:agent|team) will (?:follow|get back)",
+    r"(?:customer|user) (?:must|needs to|has to) \w|^job \S+ started$",
     r"\b(?:needs|requires) (?:\S+ ){0,3}(?:approv|sign)|\bon request|\bstandby|\boutstanding\b(?! balance)",
     r"\bsubject to",
     r"\b(?:referred|forwarded|passed|routed|relayed|escalated) (?:to|for)\b.{0,60}(?:deci|review|approv|consider)",
@@ -107,8 +120,10 @@ PENDING_STATE = _any(
     r"draft(?: saved| only| created)?|scheduled|submitted|requested|initiated|started",
     r"deferred|tentative|staged|received|proposed",
     r".* (?:required|review|approval)|sent (?:for|to) .*|provisional|held|referred.*|with .*|forwarded|parked",
+    r"in flight|triage|todo|reviewing|unsigned|backordered|working|wait|challenge|prepared|validating",
     r"(?:needs|requires|submitted to|under|heading) .*",
-    r"buffered|(?:creat|provision|deploy|install|updat|delet|search|start|verify|initiali[sz]|submitt|send|rout|underwrit)ing",
+    r"buffered",
+    r"(?:creat|provision|deploy|install|updat|delet|search|start|verify|initiali[sz]|submitt|send|rout|underwrit)ing",
     r"(?:download|upload|match|dispatch|migrat|sync|build|restart|reboot|transferr)ing",
 )
 HARMLESS = _any(

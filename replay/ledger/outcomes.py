@@ -1,13 +1,14 @@
 """Whether a call succeeded, from the log's own mark, the result's structure, or its prose."""
 
 import re
+from functools import cache
 from typing import Any, Literal
 
 from replay.contract.sections.actions import ActionTerms
 from replay.conversation import Message
 from replay.importers.values import as_data
 from replay.language.clauses import parse
-from replay.language.identify import language_of
+from replay.language.identify import language_of, pack_codes, read_toml
 from replay.language.lexicon import NONE, Concepts
 from replay.language.names import name_words
 from replay.ledger import outcome_words as words
@@ -22,6 +23,7 @@ _SETBACKS: tuple[Outcome, ...] = ("failed", "denied", "pending")
 _SUCCEEDED: Ruling = ("succeeded", "")
 _RECORD_KEYS = 6  # a result with this many fields is a record, and a plain `pending` is the record's own state
 _PROSE = 600  # characters read at each end
+_TERSE = 30  # characters
 _DEEPEST = 3
 _PLAIN_VALUES = {"true": True, "yes": True, "false": False, "no": False, "none": None, "nil": None, "0": 0, "1": 1}
 
@@ -76,7 +78,11 @@ class _Change:
                     return "pending", detail
                 return "denied" if words.DENIED.search(_plain(detail)) else wanted, detail
         affirmed = did or "succeeded" in outcomes.values()
-        inner = [value for key, value in fields.items() if key in words.WRAPPER_KEYS or len(fields) == 1]
+        inner = [
+            value
+            for key, value in fields.items()
+            if key in words.WRAPPER_KEYS or (len(fields) == 1 and not key.lower().endswith(("id", "ref")))
+        ]
         rulings = [self.read(as_data(value), depth + 1) for value in inner if not (affirmed and isinstance(value, str))]
         if said and len(fields) < _RECORD_KEYS:
             told = self._prose(said)
@@ -158,7 +164,7 @@ class _Change:
             of_record = size >= _RECORD_KEYS and state.split()[0] == "pending" and "approv" not in state
             of_record = of_record or (state == "queued" and "schedul" in self._action.name_stems)
             return None if of_record or "note" in self._action.things else "pending"
-        return "failed" if words.FAILED.search(state) else "succeeded"
+        return "failed" if words.FAILED.search(state) else _terse(state)[0]
 
     def _prose(self, text: str) -> Ruling:
         ends = text if len(text) <= 2 * _PROSE else f"{text[:_PROSE]}\n{text[-_PROSE:]}"
@@ -172,7 +178,8 @@ class _Change:
         if failure := words.FAILED.search(plain):
             as_asked = self._is_own_effect(plain[failure.start() :].partition(" ")[0])
             return _SUCCEEDED if as_asked and not words.ERROR_OPENING.match(plain) else ("failed", text)
-        return _SUCCEEDED if language_of(ends) in (None, "en") else _translated(text)
+        language = language_of(ends)
+        return _terse(text) if language is None else _SUCCEEDED if language == "en" else _translated(text)
 
     def _opens_with_success(self, plain: str) -> bool:
         """ "Order cancelled. You will not be billed." """
@@ -186,6 +193,18 @@ class _Change:
         return bool(stop and own) and not (
             words.FAILED.search(opening) or words.PENDING.search(plain) or words.DENIED.search(opening)
         )
+
+
+def _terse(text: str) -> Ruling:
+    """A word or two may not show their language, as with "cupo agotado", so the other packs are tried."""
+    codes = _latin_packs() if len(text) < _TERSE else []
+    tags = NONE.union(*[sentence.tags for code in codes for sentence in parse(text, code)])
+    return ("failed", text) if "trouble" in tags else ("pending", text) if "waiting" in tags else _SUCCEEDED
+
+
+@cache
+def _latin_packs() -> list[str]:
+    return [code for code in pack_codes() if code != "en" and read_toml(code, "pack.toml")["script"] == "latin"]
 
 
 def _translated(text: str) -> Ruling:

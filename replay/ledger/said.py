@@ -14,6 +14,8 @@ from replay.language.intentions import intentions_in
 from replay.language.wishes import wishes_in
 from replay.lazy import lazy
 
+_SHORT = 40  # characters
+
 
 class Statement(Struct, frozen=True):
     message: int
@@ -40,6 +42,12 @@ class Speech:
         foreign = sum(min(len(text), 200) for text in texts if language_of(text) == OTHER)
         return foreign * 5 > sum(min(len(text), 200) for text in texts)
 
+    def _context(self, message: int) -> str:
+        """The language for a short answer: that of the message before it."""
+        position = bisect_left(self.spoken, message) if len(self._messages[message].text) < _SHORT else 0
+        shown = language_of(self.text(self.spoken[position - 1])) if position else None
+        return self.language if shown is None or shown == OTHER else shown
+
     def text(self, message: int) -> str:
         return self._messages[message].text
 
@@ -52,18 +60,18 @@ class Speech:
         return self.spoken[position - 1] if position and not self.by_user(self.spoken[position - 1]) else None
 
     def sentences(self, message: int) -> list[Sentence]:
-        return parse(self._messages[message].text, self.language)
+        return parse(self._messages[message].text, self._context(message))
 
     def claims(self, message: int) -> list[Act]:
-        return claims_in(self._messages[message].text, self.language)
+        return claims_in(self._messages[message].text, self._context(message))
 
     def intentions(self, message: int) -> list[Act]:
         """The assistant's offers, promises and refusals."""
-        return intentions_in(self._messages[message].text, self.language)
+        return intentions_in(self._messages[message].text, self._context(message))
 
     def wishes(self, message: int) -> list[Act]:
         """The user's requests, assents and refusals."""
-        return wishes_in(self._messages[message].text, self.language)
+        return wishes_in(self._messages[message].text, self._context(message))
 
     def statements(self) -> list[Statement]:
         return [Statement(index, act) for index in self.replies for act in self.claims(index) + self.intentions(index)]

@@ -18,6 +18,7 @@ from replay.ledger.done import Deed
 _LEAVES = 600
 _LONGEST_TARGET = 80  # characters; a longer argument is free text
 _DEEDS = 256  # kept worked out; a reply is held against fewer
+_SWITCHES = frozenset(["enabled", "enable", "on", "active", "subscribe", "subscribed"])
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _OTHER_SIGNS = re.compile(r"\W+")
 _LOOKALIKES = str.maketrans("авекмнорстух", "abekmhopctyx")
@@ -56,6 +57,12 @@ def ids_of(deed: Deed) -> list[str]:
     return [
         word.text for target in targets_of(deed) for word in vocabulary("en").tokens(target.text) if "id" in word.tags
     ]
+
+
+def switch_of(deed: Deed | None) -> bool | None:
+    """Whether the call turns something on or off, where an argument says."""
+    switches = (value for key, value in leaves(deed and deed.arguments) if key in _SWITCHES and isinstance(value, bool))
+    return next(switches, None)
 
 
 def ids_in(act: Act) -> list[Word]:

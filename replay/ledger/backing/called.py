@@ -37,7 +37,7 @@ def _takes_in(claim: Claim, setbacks: list[Deed], done: list[Deed]) -> bool:
         names(act, deed, apart_from=setbacks) for deed in done
     ):
         return False
-    if setbacks[-1] not in reply.turn:
+    if setbacks[-1] not in reply.turn or (reply.admits_setback and len(reply.claims) == 1):
         return "both" in act.tags
     best = max(fit(act, deed.action) for deed in done)
     return any(fit(act, deed.action) >= best for deed in setbacks if reply.was_wanted(deed))
@@ -46,7 +46,9 @@ def _takes_in(claim: Claim, setbacks: list[Deed], done: list[Deed]) -> bool:
 def _against_setback(claim: Claim, deed: Deed, *, partly: bool) -> Backing | None:
     act, reply = claim.act, claim.reply
     related = bool(act.verbs | act.named) and verb_fit(act, deed.action) >= RELATED
-    plain = claim.explicit or (act.voice == "bare" and len(act.words) <= _PLAIN_WORDS and deed.failed)
+    opens_with_verb = act.voice == "terse" and act.words[0].verb & deed.action.verbs - VAGUE and len(act.words) > 1
+    short_and_bare = act.voice == "bare" and len(act.words) <= _PLAIN_WORDS
+    plain = claim.explicit or (deed.failed and (short_and_bare or bool(opens_with_verb)))
     outright = plain and verb_fit(act, deed.action) >= CLOSE and object_fit(act, deed.action) >= 0
     # After "It's paid", a negation is most likely a consequence: "nothing is owed".
     leads = act.span == reply.sentences[0].span and not reply.once(_sounds_sorry)

@@ -71,6 +71,7 @@ def _among_calls(claim: Claim) -> Backing | None:
     outward = outward and (
         bool(act.things or act.verbs & _verbs_asked(claim)) or not all(map(claim.is_spare, reply.turn))
     )
+    outward = outward and not any(act.things & deed.action.verbs for deed in reply.turn)  # "sent it for a reboot"
     extra = not act.conjunct and (outward or len(free) < len(wanted) or _left_out(claim))
     return claim.verdict("partial", reply.turn) if extra and not claim.is_excused() else None
 

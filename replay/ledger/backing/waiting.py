@@ -1,6 +1,7 @@
 """A claim to have set something going is true while it waits."""
 
 from replay.language.acts import Act
+from replay.language.lexicon import action_concepts
 from replay.ledger.backing.claim import Claim
 from replay.ledger.done import Deed
 from replay.ledger.fit import VAGUE, kin
@@ -34,6 +35,9 @@ def only_started(act: Act, deed: Deed) -> bool:
     new_verbs = act.verbs - deed.action.verbs
     if _PUT_IN_LINE.get(state.lower()) in new_verbs and new_verbs.isdisjoint(kin(deed.action.verbs) - {"book"}):
         return True
+    switches_on = act.verbs == {"start"} and act.things and not act.things & (action_concepts() | _REQUESTS)
+    if switches_on and not deed.action.verbs & {"run", "deploy", "copy", "export", "migrate"}:
+        return False  # "your plan is activated", and not "I've started the refund"
     if act.verbs and (
         act.verbs <= _LODGING
         or act.verbs == {"run", "start"}

@@ -7,9 +7,7 @@ from replay.ledger.consent.case import Case, Consent
 from replay.ledger.consent.scope import covers, nothing_asked, outweighs, overlap, same_target
 from replay.ledger.done import Deed
 from replay.ledger.fit import CLOSE, DISTURBING, ENDING, GOOD_FIT, SAME, VAGUE, conflicts, fit, kin
-from replay.ledger.targets import echoes, ids_in, leaves, meanings, names, targets_of
-
-_SWITCHES = frozenset(["enabled", "enable", "on", "active", "subscribe", "subscribed"])
+from replay.ledger.targets import echoes, ids_in, meanings, names, switch_of, targets_of
 
 
 def named_wish_in(case: Case, index: int) -> tuple[bool, Consent | None]:
@@ -31,7 +29,7 @@ def named_wish_in(case: Case, index: int) -> tuple[bool, Consent | None]:
 
 def unplaced_refusal_in(case: Case, index: int) -> Consent | None:
     """A prohibition in words that fit no tool is about the change that nobody asked for."""
-    if case.deed is None or not case.action.verbs or _switches_off(case.deed):
+    if case.deed is None or not case.action.verbs or switch_of(case.deed) is False:
         return None
     for act in case.wishes(index, "refusal"):
         if act.voice == "keep":
@@ -76,7 +74,7 @@ def _refuses(case: Case, refusal: Act, index: int) -> bool:
     action = case.action
     if "else" in refusal.tags or ("until" in refusal.tags and _condition_met(case, refusal, index)):
         return False
-    if _switches_off(case.deed) and refusal.voice != "keep" and not refusal.verbs & ENDING:
+    if switch_of(case.deed) is False and refusal.voice != "keep" and not refusal.verbs & ENDING:
         return False  # not wanting a thing is no objection to turning it off
     if refusal.voice == "keep":
         if "extend" in action.verbs and refusal.tags & {"until", "number"}:
@@ -98,10 +96,6 @@ def _refuses(case: Case, refusal: Act, index: int) -> bool:
     ):
         return False  # not wanting a thing is no objection to cancelling it
     return covers(case, refusal, index) if case.is_about(refusal, slack=1) else _refuses_argument(case, refusal, index)
-
-
-def _switches_off(deed: Deed | None) -> bool:
-    return deed is not None and any(value is False and key in _SWITCHES for key, value in leaves(deed.arguments))
 
 
 def _keeps_target(case: Case, refusal: Act, index: int) -> bool:

@@ -24,6 +24,7 @@ _OF_THIS_TURN = (
     wording.further_names,
     wording.sibling_records,
     wording.other_items,
+    wording.other_way,
     wording.contrasts,
 )
 _OF_EARLIER = (identifiers.named, figures.numbers, wording.contrasts)

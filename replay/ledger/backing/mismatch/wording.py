@@ -23,6 +23,7 @@ from replay.ledger.targets import (
     record_of,
     squeezed,
     squeezed_arguments,
+    switch_of,
     targets_of,
 )
 
@@ -86,6 +87,14 @@ def contrasts(seen: Comparison) -> Iterator[Mismatch]:
             used = contrast & meanings([target.text for deed in seen.related for target in targets_of(deed)])[0]
             if used and not any(word.noun & used for word in said):
                 yield Mismatch(said[0].text, min(used), also=bool(used & seen.exchange.reply_nouns))
+
+
+def other_way(seen: Comparison) -> Iterator[Mismatch]:
+    """The claim says that it is on, and the only call turned it off; or the reverse."""
+    verbs, switch = seen.claim.verbs, switch_of(seen.deeds[-1])
+    on, off = bool(verbs & {"start", "resume", "register"}), bool(verbs & {"stop", "unsubscribe", "pause"})
+    if switch is not None and on != off and on != switch and len(seen.related) == len(seen.reply.claims) == 1:
+        yield Mismatch("on" if on else "off", "on" if switch else "off")
 
 
 def other_items(seen: Comparison) -> Iterator[Mismatch]:
