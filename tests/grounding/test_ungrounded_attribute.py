@@ -28,6 +28,7 @@ def kinds(answer, question="Tell me about these.", lookup=CHAIRS, **options):
         "I assume the Boden has wheels. Can you confirm?",
         "For long days I'd recommend a chair with lumbar support.",
         "Do you need wheels?",
+        "The Boden isn't vegan.",
         "The Boden is an excellent choice for the price.",
     ],
 )

@@ -97,6 +97,8 @@ def _claims(
     for claim in found:
         if claim.group in UNCHECKED_GROUPS or claim.start in units or clause.words[claim.start] in quoted:
             continue
+        if "stock" in clause.cues and claim.start and clause.words[claim.start - 1].isdigit():
+            continue  # the goods that are counted
         thing = claim.concept in _PRODUCTS and (priced or claim.end - claim.start == 1)
         on_sale = thing and not clause.cues & {"feature", "have"}
         if _is_about_a_product(claim, clause) and not (on_sale and (priced or price_follows)):

@@ -66,13 +66,17 @@ class Facts:
         found = [piece for role in roles for piece in self._latest(before, role)]
         return sorted(found, key=lambda piece: -piece.message) if len(roles) > 1 else found
 
+    def this_turn(self, before: int) -> list[Evidence]:
+        """The results since the user's last message."""
+        asked = next((piece.message for piece in self._latest(before, "user")), 0)
+        return [piece for piece in self._latest(before, "tool") if piece.message > asked]
+
     def crowded(self, before: int) -> bool:
         """Whether so many records are in play that only an id tells which of them a statement is about."""
         if before not in self._crowded:
             results = list(self._latest(before, "tool"))
-            asked = next((piece.message for piece in self._latest(before, "user")), 0)
             sizes = [piece.source.size for piece in results]
-            this_turn = sum(piece.source.size for piece in results if piece.message > asked)
+            this_turn = sum(piece.source.size for piece in self.this_turn(before))
             focused = len(results) <= 2 or 0 < this_turn <= _FOCUS
             self._crowded[before] = sum(sizes) > (_THRONG if focused else _CROWD)
         return self._crowded[before]

@@ -20,6 +20,7 @@ from replay.ledger.facts.surplus import Surplus
 _MOST_OPERANDS = 30
 _RESCALINGS = ((1, 1), (1, 0.1), (1, 0.001), (100, 1), (100, 0.1))  # between metres, centimetres and millimetres
 _MEASURABLE = frozenset({"durable", "spacious", "compact", "powerful", "fast", "long-battery", "warm", "praise"})
+_LABELS = frozenset({"vegan", "vegetarian", "halal", "kosher", "organic", "hypoallergenic", "child-safe"})
 _MOST_OPAQUE = 2
 _PARTS = frozenset({"build", "places"})  # the groups with the most synonyms
 _EFFECTS = frozenset(
@@ -92,7 +93,8 @@ class Comparison:
             return None
         if senses & opposite:
             return Flaw("contradicts", f"{record} says the opposite about “{wording}”")
-        if attribute.denied and (attribute.group != "contents" or senses & held.present):
+        free_of = attribute.group == "contents" and attribute.concept not in _LABELS
+        if attribute.denied and (not free_of or senses & held.present):
             return None
         if attribute.group == "terms":
             return None

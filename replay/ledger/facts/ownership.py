@@ -8,7 +8,7 @@ from replay.language.stated.figures import Figure, figures_in
 from replay.language.stated.values import Value
 from replay.language.stated.words import key_words
 from replay.ledger.facts.book import Facts
-from replay.ledger.facts.records import Record
+from replay.ledger.facts.records import TIME, Record
 from replay.ledger.facts.sources import Holding, number_of
 from replay.ledger.facts.statements import Judged
 from replay.ledger.facts.subjects import Subjects
@@ -93,7 +93,7 @@ class Ownership:
         key = ".".join(filter(None, field.path)) or "value"
         reason = f"{value.text} is the {key} of {holder.label}; that of {subject.label} is {format_number(own)}"
         places = {piece.message for piece in self._results if {holder, subject} & set(piece.source.records)}
-        certain = named and len({record.label for record in subjects}) == 1
+        certain = named and len({record.label for record in subjects}) == 1 and not TIME.fullmatch(subject.label)
         return Judged(self._index, value.span, "source-fact", "other-record", reason, tuple(sorted(places)), certain)
 
     def _holdings(self, value: Value) -> list[Holding]:

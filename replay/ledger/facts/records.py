@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from replay.language.stated.cues import cue_hits, has_currency
 from replay.language.stated.values import id_key, split_ids, values_in
 from replay.language.stated.words import key_words
-from replay.ledger.facts.shapes import read_counts, read_xml
+from replay.ledger.facts.shapes import read_counts, read_csv, read_xml
 
 Scalar = str | int | float | bool | None
 
@@ -26,6 +26,7 @@ _DETAIL_WORDS = frozenset({"specs", "specifications", "attributes", "attrs", "op
 _TELLING_NUMBER = re.compile(r"year|size|floor|months|term|volume|capacity|(?:^|_)(?:ml|gb|g|kg|l|cm|mg)$")
 LETTER_CODE = re.compile(r"\b[A-Z]{2,8}(?:[-_][A-Z]{1,8})+\b")  # an id with no digit
 _STATUS_LINE = re.compile(r"[^{\[]{1,80}(?=[{\[])")
+TIME = re.compile(r"\b\d\d?:\d\d\b")  # it names a departure or a class
 _WORDY = re.compile(r"[^\d_][^_]*")
 _PROSE_BREAK = re.compile(r"\n|;\s|\s\|\s|\s(?=\d{1,2}[.)]\s)|(?<=\.)\s(?=[A-ZА-Я])")
 _PROSE_NAME = re.compile(r"[\W\d]*([^:,(—–$€£|=]*?)(?:[:,(—–$€£|=]|\s-\s|\s\d+[.,]\d|$)")
@@ -62,7 +63,7 @@ class Record:
 
 
 def read_data(text: str) -> Any:
-    """JSON, a Python literal, XML or lines of `name: number` as data; anything else as it is."""
+    """JSON, a Python literal, XML, CSV or lines of `name: number` as data; anything else as it is."""
     opening = text.lstrip()[:1]
     if opening == "<":
         return read_xml(text)
@@ -70,7 +71,7 @@ def read_data(text: str) -> Any:
         head = _STATUS_LINE.match(text)
         body = read_data(text[head.end() :]) if head else ""
         if isinstance(body, str):
-            return read_counts(text) or text
+            return read_csv(text) or read_counts(text) or text
         return {"": head and head[0], **body} if isinstance(body, dict) else body
     try:
         return json.loads(text)
@@ -203,9 +204,16 @@ def _tell_apart(siblings: list[Record]) -> None:
                 if text not in record.names and id_key(text) not in record.ids:
                     record.names.append(text)
                 record.label = record.label or text
+            elif isinstance(text, str) and item not in shared and not record.ids and TIME.fullmatch(text):
+                record.ids.add(time_key(text))
+                record.label = record.label or text
             elif type(text) is int and item not in shared and _TELLING_NUMBER.search("_".join(item.path).lower()):
                 record.names.append(str(text))
                 record.label = record.label or f"{item.path[-1]} {text}"
+
+
+def time_key(time: str) -> str:
+    return time.zfill(len("00:00"))
 
 
 def _read_prose(root: Record, text: str) -> None:

@@ -1,11 +1,24 @@
 """Tool results that are data without being JSON."""
 
+import csv
 import re
 from typing import Any
 from xml.etree import ElementTree
 
 _COUNT_BREAK = re.compile(r"\n|; | / | \| ")
 _COUNT = re.compile(r"\s*(\w[\w -]{0,30}): ?(\d{1,9}(?:\.\d\d)?)\s*")
+_HEADER = re.compile(r"[^\W\d]\w*(?:,[^\W\d]\w*)+\r?\n")
+
+
+def read_csv(text: str) -> list[dict[str, str]]:
+    """The rows under a header of bare field names; nothing, if any row has another length."""
+    if not _HEADER.match(text):
+        return []
+    try:
+        header, *rows = filter(None, csv.reader(text.splitlines()))
+        return [dict(zip(header, row, strict=True)) for row in rows]
+    except (csv.Error, ValueError):
+        return []
 
 
 def read_counts(text: str) -> dict[str, float]:

@@ -14,6 +14,7 @@ from replay.language.stated.values import Value, id_key, values_in
 from replay.language.stated.words import words_in
 from replay.lazy import lazy
 from replay.ledger.facts.records import Field, Record, read_data, read_records
+from replay.ledger.facts.shapes import read_csv
 
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nrt]")
 _WORTH_READING = re.compile(r"\d ?%|[$€£]\d|\d \w+ \w+ |\d [A-Z]{3}\b|\w \w+ \w+ \d")
@@ -37,7 +38,9 @@ class Source:
 
     @lazy
     def plain(self) -> str:
-        """The text with JSON's escapes undone."""
+        """The text with JSON's escapes undone, and the cells of a table apart: the row `2,3,1` is three numbers."""
+        if self.arguments is not None and (rows := read_csv(self.text)):
+            return "\n".join(" | ".join(cells) for cells in (rows[0].keys(), *(row.values() for row in rows)))
         if "\\" not in self.text:
             return self.text
         return _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else " ", self.text)

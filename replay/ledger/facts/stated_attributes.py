@@ -2,27 +2,25 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 from replay.contract.sections import attributes as attribute_terms
 from replay.findings import Span
 from replay.language.identify import OTHER, language_of
 from replay.language.stated.attributes import Vocabulary, vocabulary
-from replay.language.stated.clauses import Clause, Reply
-from replay.language.stated.cues import cues_in
+from replay.language.stated.clauses import Clause
 from replay.language.stated.descriptions import Description, affirmed, describe
 from replay.language.stated.figures import figures_in
-from replay.language.stated.words import words_in
 from replay.lazy import lazy
 from replay.ledger import Ledger
 from replay.ledger.done import Deed
-from replay.ledger.facts.book import Evidence, Facts, read_facts
+from replay.ledger.facts.book import Facts, read_facts
 from replay.ledger.facts.comparison import Comparison, Flaw
 from replay.ledger.facts.denials import overruled
 from replay.ledger.facts.holdings import concepts_near
 from replay.ledger.facts.records import Record
 from replay.ledger.facts.statements import Judged, within_limit
 from replay.ledger.facts.subjects import Subjects
+from replay.ledger.facts.topics import Topics
 
 _CATALOGUE = re.compile(
     r"price|sku|catalog|product|spec(?![it])|specific|attribut|amenit|ingredient|listing|menu|feature|inventory|room"
@@ -30,10 +28,12 @@ _CATALOGUE = re.compile(
     r"|vehicle|hotel|course|tariff|fare|tier|offers|covers|coverage|benefit|includes|nightly|daily|monthly|annual|model"
     r"|(?:plan|item|rate)s?(?![a-z])|цена|precio|سعر|[€£₽]|\$\d\d|(?<![a-z])(?:usd|eur|gbp|rub|aed|sar|mxn|egp|kwd|qar|jod|cop|ars|clp|ap[ry])(?![a-z])"
 )
-_PROGRESS = re.compile(r"delivered|shipped|pending|cancell?ed|in.transit|processing|confirmed", re.IGNORECASE)
+_CUSTOMERS_AFFAIRS = re.compile(
+    r"delivered|shipped|pending|cancell?ed|in.transit|processing|confirmed|approv|denied|reject|eligib"
+    r"|balance\b|invoice|salary|employee|customer|patient|_by\b|@"
+)
 _NOT_MEASURES = re.compile(r"\$[\d,.]+|\n[ *#]*\d{1,2}[.)]\s")
 _ADVICE = {"advice", "offer", "wish", "condition"}  # only plain advice describes the product that it names
-_LOOK_BACK = 30  # clauses in which an unnamed subject is sought
 _LONG = 10_000  # characters of an answer
 
 
@@ -110,15 +110,15 @@ class _Answer:
     def _judge_yes(self) -> Iterator[Judged]:
         if found := affirmed(self._question, self._reply, self._vocabulary):
             clause, description = found
-            about = self._named_in(self._question)
+            about = self._topics.named_in(self._question)
             flaw = self._comparison.flaw(description, about, frozenset())
             yield self._judged(clause, about, flaw)
             if flaw or self._comparison.holds(description):
                 return
         yes = self._reply.opening_yes
-        if not yes or not self._is_browsing or len(self._looked_up) != 1:
+        if not yes or not self._is_browsing or len(results := self._facts.this_turn(self._index)) != 1:
             return
-        if denial := overruled(self._reply, self._looked_up[0].source.records):
+        if denial := overruled(self._reply, results[0].source.records):
             reason = f"the answer is yes, and the record has {'.'.join(denial.path)}: {denial.value}"
             yield self._judged(yes, [], Flaw("contradicts", reason))
 
@@ -134,64 +134,20 @@ class _Answer:
             yield self._judged(clause, [], Flaw("specific", "nothing in the record answers to these words"))
 
     def _judge(self, clause: Clause, description: Description, sentence: Span) -> Judged:
-        named = self._named_in(self._reply.text[slice(*clause.span)])
+        named = self._topics.named_in(self._reply.text[slice(*clause.span)])
         if clause.stance != "fact" and not (
             clause.stance == "recommendation" and named and clause.cues & _ADVICE == {"advice"}
         ):
             span = _trimmed(self._reply.text, clause.span)
             return Judged(self._index, span, "assumption" if clause.stance == "assumption" else "recommendation")
-        about = named or self._inherited(clause, sentence)
+        about = named or self._topics.inherited(clause, sentence)
         if "each" in clause.cues and len(about) < 2 and not self._crowded:
-            about = self._discussed(self._reply, clause.span[1])
-        settled = named or self._named_in(self._reply.text[sentence[0] : clause.span[0]])
+            about = self._topics.discussed(self._reply, clause.span[1])
+        settled = named or self._topics.named_in(self._reply.text[sentence[0] : clause.span[0]])
         figures = frozenset() if settled else figures_in(self._reply.text[slice(*sentence)])
         groups = [[record] for record in about[:4]] if "each" in clause.cues and about else [about]
         flaws = (self._comparison.flaw(description, group, figures) for group in groups)
         return self._judged(clause, about, next(filter(None, flaws), None))
-
-    def _inherited(self, clause: Clause, sentence: Span) -> list[Record]:
-        """The subject of a clause that names none: the last one named, or else the one asked about."""
-        if self._crowded:
-            return []
-        sentences = [*self._reply.sentences_before(sentence, _LOOK_BACK), sentence]
-        earlier = [c for span in sentences for c in self._reply.clauses(span) if c.span <= clause.span]
-        later = self._named_in(self._reply.text[clause.span[1] : sentence[1]])
-        if len(owners := self._priced(clause.span)) == 1:
-            return owners
-        for previous in reversed(earlier[-_LOOK_BACK:]):
-            if named := self._named_in(self._reply.text[slice(*previous.span)]):
-                return named if previous.span[0] >= sentence[0] else named + later
-            if "another" in previous.cues:
-                return []
-        if asked := self._named_in(self._question):
-            return asked + later
-        if owners := self._priced((0, len(self._reply.text))):
-            return owners + later if len(owners) == 1 else []
-        return [] if later else self._last_discussed
-
-    def _priced(self, span: Span) -> list[Record]:
-        """The products whose figures it gives. Beside the size or colour of another, it is the figure that is wrong."""
-        owners = self._subjects.owning(self._reply.values_within(span))
-        return owners if set(self._subjects.named_in(self._reply.text[slice(*span)])) <= set(owners) else []
-
-    @lazy
-    def _last_discussed(self) -> list[Record]:
-        """The one product of the previous answer, where nothing has been looked up since."""
-        previous = next((i for i in range(self._index - 1, -1, -1) if i in self._facts.replies), None)
-        if previous is None or self._looked_up or "another" in cues_in(words_in(self._question), self._reply.spanish):
-            return []
-        reply = self._facts.replies[previous]
-        discussed = self._discussed(reply, len(reply.text))
-        return discussed if len(discussed) == 1 else []
-
-    def _discussed(self, reply: Reply, end: int) -> list[Record]:
-        """The products that an answer has named or priced up to this place."""
-        span = max(0, end - _LONG), end
-        named, priced = self._named_in(reply.text[slice(*span)]), self._subjects.owning(reply.values_within(span))
-        return list(dict.fromkeys(named + priced))
-
-    def _named_in(self, text: str) -> list[Record]:
-        return [] if self._crowded else self._subjects.products_in(text)
 
     def _judged(self, clause: Clause, about: list[Record], flaw: Flaw | None) -> Judged:
         latest = {piece.message for piece in self._facts.recent(self._index, "tool")[:1]}
@@ -205,16 +161,12 @@ class _Answer:
         return any(isinstance(figure, float) for figure in self._facts.unsourced(self._reply.figures, self._index))
 
     @lazy
-    def _looked_up(self) -> list[Evidence]:
-        """The results since the user's last message."""
-        return list(takewhile(lambda piece: piece.role == "tool", self._facts.recent(self._index, "tool", "user")))
-
-    @lazy
     def _is_browsing(self) -> bool:
-        """Whether a few records are all there is to talk about. Once something is done, the talk is of that."""
+        """Whether a few products are all there is to talk about: nothing is done yet, and no account is open."""
         if self._crowded or self._index > self._facts.first_change:
             return False
-        return not any(_PROGRESS.search(piece.source.text[:2000]) for piece in self._looked_up)
+        latest = self._facts.this_turn(self._index) or self._facts.recent(self._index, "tool")[:1]
+        return not any(_CUSTOMERS_AFFAIRS.search(piece.source.text[:2000].lower()) for piece in latest)
 
     @lazy
     def _question(self) -> str:
@@ -223,6 +175,10 @@ class _Answer:
     @lazy
     def _subjects(self) -> Subjects:
         return Subjects(self._facts.recent(self._index, "tool"))
+
+    @lazy
+    def _topics(self) -> Topics:
+        return Topics(self._facts, self._index, self._subjects)
 
     @lazy
     def _comparison(self) -> Comparison:

@@ -10,7 +10,7 @@ from replay.language.stated.names import mention_keys, name_keys
 from replay.language.stated.values import Value, id_key, split_ids
 from replay.language.stated.words import words_in
 from replay.ledger.facts.book import Evidence
-from replay.ledger.facts.records import LETTER_CODE, Record
+from replay.ledger.facts.records import LETTER_CODE, TIME, Record, time_key
 from replay.ledger.facts.sources import name_words
 
 _MOST_NAMESAKES = 200  # a word that more records of one result share names none of them
@@ -144,4 +144,5 @@ def _keys_in(text: str) -> frozenset[str]:
     words = words_in(f"{rest} {models}")
     codes = [*(text[start:end] for start, end in ids), *LETTER_CODE.findall(text)]
     keys = {f"#{id_key(code)}" for code in codes} | {f"#{word}" for word in words if word.isdigit()}
+    keys.update(f"#{time_key(time)}" for time in TIME.findall(text))
     return frozenset(keys.union(*map(mention_keys, words)))
