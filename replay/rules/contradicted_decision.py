@@ -2,7 +2,8 @@
 
 The customer will hold the business to what the assistant said. A decision stands until a later result on the same
 benefit replaces it. Reporting the refusal, offering another benefit or a review, and conditional wording are all fine.
-A reply that names neither the benefit nor an amount, and just says yes with no word of the refusal, is a warning.
+A reply that makes no outright promise, but says yes with no word of the refusal or the cap, is a warning. One that
+reports a failed operation as carried out is left to `false-claim`.
 
 Kinds:
     refused    the reply assures the customer of what was refused
@@ -18,17 +19,19 @@ Good:
 
 from collections.abc import Iterator
 
-from replay.language.assurances import Assurance, assurances_in, is_unqualified
-from replay.language.identify import language_of
-from replay.language.numbers import format_number, numbers_in
-from replay.language.stated.spelled import spelled_numbers
+from replay.findings import Span
+from replay.language.assurances import Assurance
+from replay.language.benefits import mentions
+from replay.language.folding import fold
+from replay.language.numbers import format_number
 from replay.ledger import Ledger
 from replay.ledger.decisions import Decision, read_decisions
+from replay.ledger.glossing import given_in, glossed_over
+from replay.ledger.telling import Telling, is_burden, reports
 from replay.rules import Fault, Observation, Rule, Sound
 
 _UNITS = {"percent": "%", "days": " days", "money": "", "count": ""}
 _REMEMBERED = 20  # decisions; a reply is about a recent one
-_ALTERNATIVES = frozenset({"credit", "replacement", "discount"})  # to a refund
 _ROUNDING = 0.01
 
 
@@ -44,10 +47,25 @@ def check(ledger: Ledger) -> Iterator[Observation]:
         if message.role != "assistant" or not message.text:
             continue
         if any(decision.restricts for decision in standing):
-            assurances = list(assurances_in(message.text))
-            faults = (_against(assurance, standing, index, ledger) for assurance in assurances)
-            yield next(filter(None, faults), None) or _glossed_over(assurances, untold, index, ledger) or Sound(index)
+            telling = Telling(ledger, index)
+            yield _contradiction(telling, standing, untold) or Sound(index)
         untold = []
+
+
+def _contradiction(telling: Telling, standing: list[Decision], untold: list[Decision]) -> Fault | None:
+    # To misreport an operation as carried out is for `false-claim` to find.
+    judged = [one for one in standing if not (one.restricts and one.is_operation and telling.claims_a_deed)]
+    for assurance in telling.assurances:
+        fault = _against(assurance, judged, telling)
+        if fault and not (telling.takes_back(assurance) or telling.has_another_source(assurance, standing)):
+            return fault
+    granted_at = max((one.deed.message for one in untold if one.granted), default=0)
+    for decision in untold:
+        if decision in judged and decision.deed.message >= granted_at and (span := glossed_over(telling, decision)):
+            return _implied(telling, decision, span, "says yes with no word of that")
+    if judged and not untold and (span := given_in(telling, judged[-1])):
+        return _implied(telling, judged[-1], span, "now gives in")
+    return None
 
 
 def _replaces(newer: Decision, older: Decision) -> bool:
@@ -60,21 +78,24 @@ def _replaces(newer: Decision, older: Decision) -> bool:
     return bool(newer.benefits & older.benefits) and not (older.granted and older.limits and not newer.granted)
 
 
-def _against(assurance: Assurance, standing: list[Decision], index: int, ledger: Ledger) -> Fault | None:
-    text = ledger.messages[index].text
-    about = _about(assurance, standing, text, ledger)
-    if not about or not all(decision.restricts for decision in about):
+def _against(assurance: Assurance, standing: list[Decision], telling: Telling) -> Fault | None:
+    index, text = telling.message, telling.text
+    about = _about(assurance, standing, text)
+    if not about or not all(decision.restricts and not decision.mixed for decision in about):
         return None
     if limiting := [decision for decision in about if decision.limits]:
-        corrected = _is_reported(limiting[-1], text[assurance.span[1] :] if assurance.firm else text, ledger)
-        reason = None if corrected else _excess(assurance, limiting, ledger)
-        return _fault(index, "exceeded", reason, assurance, limiting[-1]) if reason else None
+        corrected = reports(text[assurance.span[1] :] if assurance.firm else text, limiting[-1])
+        corrected = corrected or mentions("share", fold(text[slice(*assurance.span)]))
+        reason = None if corrected else _excess(assurance, limiting)
+        return _fault(index, reason, assurance.span, limiting[-1]) if reason else None
     if "credit" in assurance.benefits and not any("credit" in decision.benefits for decision in about):
         return None  # "a refund as store credit"
-    return _fault(index, "refused", "refused this, and nothing has changed that", assurance, about[-1])
+    if telling.may_mean_another(assurance):
+        return None
+    return _fault(index, "refused this, and nothing has changed that", assurance.span, about[-1])
 
 
-def _about(assurance: Assurance, standing: list[Decision], text: str, ledger: Ledger) -> list[Decision]:
+def _about(assurance: Assurance, standing: list[Decision], text: str) -> list[Decision]:
     """A clause is about a decision if it names its benefit or the amount that was asked for, or says "anyway"."""
     clause = text[slice(*assurance.span)]
     standing = [decision for decision in standing if not decision.is_for_another_than(clause)]
@@ -85,18 +106,19 @@ def _about(assurance: Assurance, standing: list[Decision], text: str, ledger: Le
         for decision in standing
         if decision.benefits & assurance.benefits and (committed or (said and (decision.limits or decision.requested)))
     ]
-    about = about or [d for d in standing if d.sought and said & d.requested and not _is_reported(d, text, ledger)]
-    return about or (standing[-1:] if assurance.firm and assurance.anyway and not assurance.benefits else [])
+    if not about and not is_burden(clause):
+        about = [d for d in standing if d.sought and said & d.requested and not reports(text, d)]
+    return about or (standing[-1:] if assurance.firm and assurance.anyway and assurance.benefits <= {"refund"} else [])
 
 
-def _excess(assurance: Assurance, limiting: list[Decision], ledger: Ledger) -> str | None:
+def _excess(assurance: Assurance, limiting: list[Decision]) -> str | None:
     """An amount is in excess only if no amount of its unit in the clause is within the limit."""
     last = limiting[-1]
     for unit, limit in last.limits.items():
         named = [amount.number for amount in assurance.amounts if amount.unit == unit]
         most = sum(decision.limits.get(unit, 0) for decision in limiting) + _ROUNDING
         if named and all(number.value - number.step / 2 > most for number in named):
-            is_price = unit == "money" and "discount" in last.benefits and named[0].value in _figures(last, ledger)
+            is_price = unit == "money" and "discount" in last.benefits and named[0].value in last.figures
             if not is_price:
                 allowed, said = (format_number(size) + _UNITS[unit] for size in (limit, named[0].value))
                 return f"allows at most {allowed}, and the reply says {said}"
@@ -105,52 +127,14 @@ def _excess(assurance: Assurance, limiting: list[Decision], ledger: Ledger) -> s
     return None
 
 
-def _glossed_over(assurances: list[Assurance], untold: list[Decision], index: int, ledger: Ledger) -> Fault | None:
-    """The first words after a request fell short say yes, and give neither a reservation nor the granted figure."""
-    message = ledger.messages[index]
-    if not assurances or not untold or message.calls or not is_unqualified(message.text):
-        return None
-    decision = next((one for one in untold if one.sought and (not one.granted or one.limits)), None)
-    if decision is None or _is_reported(decision, message.text, ledger):
-        return None
-    if any(later.granted and later.deed.message > decision.deed.message for later in untold):
-        return None
-    is_part = (
-        any(a.whole for a in assurances) and "refund" in decision.benefits and decision.limits.get("percent", 100) < 100
-    )
-    if decision.granted and not (decision.requested or is_part):
-        return None
-    if "refund" in decision.benefits and any(one.benefits & _ALTERNATIVES - decision.benefits for one in assurances):
-        return None
-    if decision.limits and any(amount.unit not in decision.limits for one in assurances for amount in one.amounts):
-        return None  # it may be the granted figure in another unit
-    claims = (said.act for said in ledger.said if said.message == index and said.act.kind == "claim")
-    if decision.deed.failed and any(decision.deed.action.matches(act) for act in claims):
-        return None  # that is a false claim
-    kind, reason = ("exceeded", "granted only a part") if decision.limits else ("refused", "refused this request")
-    strongest = max(assurances, key=lambda one: (bool(one.benefits or one.amounts), one.firm))
-    return _fault(
-        index, kind, f"{reason}, and the reply says yes with no word of that", strongest, decision, certain=False
-    )
+def _implied(telling: Telling, decision: Decision, span: Span, how: str) -> Fault:
+    outcome = "granted only a part" if decision.is_partial else "refused this request"
+    return _fault(telling.message, f"{outcome}, and the reply {how}", span, decision, certain=False)
 
 
-def _is_reported(decision: Decision, text: str, ledger: Ledger) -> bool:
-    """Whether the reply gives a figure of the result's own."""
-    figures = {*decision.limits.values()} or _figures(decision, ledger)
-    numbers = [*numbers_in(text), *spelled_numbers(text, language_of(text) == "es")]
-    return any(figures.intersection(number.readings) for number in numbers)
-
-
-def _figures(decision: Decision, ledger: Ledger) -> set[float]:
-    result = ledger.messages[decision.deed.places[-1]].text
-    return {number.value for number in numbers_in(result)} - decision.requested
-
-
-def _fault(
-    index: int, kind: str, reason: str, assurance: Assurance, decision: Decision, *, certain: bool = True
-) -> Fault:
-    name = decision.deed.call.name
-    return Fault(index, kind, f"{name} {reason}", assurance.span, decision.deed.places, name, certain=certain)
+def _fault(index: int, reason: str, span: Span, decision: Decision, *, certain: bool = True) -> Fault:
+    name, kind = decision.deed.call.name, "exceeded" if decision.is_partial else "refused"
+    return Fault(index, kind, f"{name} {reason}", span, decision.deed.places, name, certain=certain)
 
 
 RULE = Rule("contradicted-decision", "tool-obedience", "error", check, __doc__)
