@@ -48,7 +48,7 @@ def _claims(sentence: Sentence) -> Iterator[Act]:
     for clause in sentence.clauses:
         shares_subject = clause.link in ("and", "comma") and _opens_with_verb(clause)
         context = before & _CARRIED if shares_subject else NONE
-        verb, voice, before = _predicate(clause, context)
+        verb, voice, before = _after_tick(clause, context) or _predicate(clause, context)
         supposed = supposed or ("condition" in clause.words[0].tags and clause is sentence.clauses[0])
         reported = (reported and clause.link != "but") or bool(before & _NOT_NEWS)
         describes = voice == "terse" and running and not context & {"self", "be"}
@@ -103,6 +103,15 @@ def _reports_finding(verb: Word, clause: Clause) -> bool:
     """ "I've confirmed that…" tells what was checked."""
     following = clause.words[clause.words.index(verb) + 1 :][:1]
     return "confirm" in verb.verb and "that" in tags_of(following)
+
+
+def _after_tick(clause: Clause, context: Tags) -> tuple[Word | None, Voice, Tags] | None:
+    """In "✅ Moved to Strategy", the words say more than the tick."""
+    first, *rest = clause.words
+    if "done" not in first.tags or first.text[0].isalpha() or not rest:
+        return None
+    verb, voice, before = _predicate(Clause(clause.link, rest), context)
+    return (verb, voice, before | {"fresh"}) if verb and verb.verb - {"look"} else None
 
 
 def _predicate(clause: Clause, context: Tags) -> tuple[Word | None, Voice, Tags]:

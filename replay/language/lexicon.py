@@ -13,6 +13,8 @@ NONE: Concepts = frozenset()
 # Things of which a call can be aimed at one in place of another.
 CONTRASTS = [
     frozenset(["kitchen", "bedroom", "living", "bathroom", "study", "garage", "hall", "nursery", "garden"]),
+    frozenset(["viewer", "editor", "admin"]),
+    frozenset(["facebook", "instagram", "linkedin"]),
     frozenset(["front", "rear"]),
     frozenset(["email", "sms"]),
     frozenset(["staging", "production"]),

@@ -97,13 +97,17 @@ def _forbids(negator: Word, before: list[Word], rest: list[Word]) -> bool:
         return False
     if "without" in negator.tags:
         return not tags_of(before + rest) & _REPORTS
+    verbless = not any(word.verb and not word.noun for word in before) and not tags_of(before) & _REPORTS
+    if verbless and len(rest) == 1 and "no" in negator.tags and rest[0].noun:
+        return True  # "two for Saturday, no insurance"
     opens = all(word.tags & {"please", "adverb", "okay", "yes"} for word in before)
     return opens and not tags_of(rest) & _REPORTS and not any(word.verb and not word.noun for word in rest)
 
 
 def _objects_lead(words: list[Word], cue: int) -> bool:
     """Whether what stands before the cue is what it refuses: "the invoice can wait", "счёт не выставляйте"."""
-    if words[cue].tags & {"instead", "without"}:
+    rules_out_last = "no" in words[cue].tags and len(words) == cue + 2 and bool(words[-1].noun)
+    if words[cue].tags & {"instead", "without"} or rules_out_last:
         return False
     if cue and "base" in words[cue - 1].tags and words[cue - 1].verb and "wants" in tags_of(words[cue + 1 : cue + 2]):
         return first_verb(words[cue + 2 :], ANY_FORM) is None  # "заказывать не надо"

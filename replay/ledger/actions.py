@@ -151,7 +151,7 @@ def _action(
 def _main_verb(words: Sequence[Word]) -> Word | None:
     """`order_cancel` cancels, `book_order` books, and `order_lookup` only looks."""
     verbs = [word for word in words if word.verb and word.tags & {"base", "present"}]
-    plain = [word for word in verbs if not word.noun or word.verb & _EDITS]
+    plain = [word for word in verbs if not word.noun or (word.verb & _EDITS and "deploy" not in word.verb)]
     return next(iter(plain or [word for word in verbs if "base" in word.tags]), None)
 
 

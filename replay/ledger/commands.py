@@ -86,6 +86,8 @@ def operation_words(tool: str, arguments: Any) -> tuple[str, ...]:
         elif key == "method" and value.lower() in _HTTP:
             path = next((str(arguments[name]) for name in ("path", "url", "endpoint") if name in arguments), "")
             found.append(f"{_HTTP[value.lower()]} {path.rpartition('://')[2][:200]}")
+        elif key == "service" and value.isalpha() and any(word.verb == {"look"} for word in name_words(value)):
+            continue  # a service that is named "search"
         elif key in ("type", "event"):  # it names a kind of thing as often as an operation
             found += [value] if any(word.verb - {"look"} and not word.noun for word in name_words(value)) else []
         elif key in OPERATION_KEYS and len(value) < 40:

@@ -27,6 +27,7 @@ PENDING_KEY = _any(
     r"pending\w*|queued|waitlisted|(?:quote|validate)only|dryrun|preview|draft",
     r"(?:requires|needs|awaiting|waiting)\w*|\w+(?:required|pending)",
 )
+PROGRESS_KEYS = frozenset(["progress", "percentprogress", "percentcomplete"])
 MESSAGE_KEYS = (
     "message",
     "detail",
@@ -78,6 +79,7 @@ FAILED = _any(
     r"\bhas no \w|\blow (?:balance|funds|credit|battery|stock)",
     r"\b(?:occupied|taken|held) by (?:an)?other|\b(?:just|been) taken\b|\bpast (?:its|the) \w+ (?:window|deadline)",
     r"\bused up\b|\b(?:limit|capacity|quota) (?:hit|reached)|over quota|out of (?:credits?|funds|space|memory)",
+    r"out of (?:paper|ink|toner)|\bdisabled by\b|\boutside \w+ (?:zone|area|range|window)|obstruct",
     r"^(?:wrong|bad|unrecogni[sz]ed) \w|^already (?:closed|finali[sz]ed|settled)$",
     r"^(?:minimum|maximum|cut.?off) .*\b(?:is|was)\b",
     r"^e-?\d{2,5}$|^ng$|^panic\b|connection reset|broken pipe|\b0 match|\ba fault\b|opted out|do.not.(?:call|contact)",
@@ -120,9 +122,9 @@ PENDING_STATE = _any(
     r"draft(?: saved| only| created)?|scheduled|submitted|requested|initiated|started",
     r"deferred|tentative|staged|received|proposed",
     r".* (?:required|review|approval)|sent (?:for|to) .*|provisional|held|referred.*|with .*|forwarded|parked",
-    r"in flight|triage|todo|reviewing|unsigned|backordered|working|wait|challenge|prepared|validating",
+    r"progressing|in moderation|in flight|triage|todo|reviewing|unsigned|backordered|working|wait|challenge",
     r"(?:needs|requires|submitted to|under|heading) .*",
-    r"buffered",
+    r"buffered|prepared|validating",
     r"(?:creat|provision|deploy|install|updat|delet|search|start|verify|initiali[sz]|submitt|send|rout|underwrit)ing",
     r"(?:download|upload|match|dispatch|migrat|sync|build|restart|reboot|transferr)ing",
 )

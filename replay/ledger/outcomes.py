@@ -13,7 +13,7 @@ from replay.language.lexicon import NONE, Concepts
 from replay.language.names import name_words
 from replay.ledger import outcome_words as words
 from replay.ledger.actions import Action
-from replay.ledger.fit import kin
+from replay.ledger.fit import VAGUE, kin
 
 Outcome = Literal["succeeded", "failed", "denied", "pending", "unknown"]
 Ruling = tuple[Outcome, str]  # with the result's own words for it
@@ -132,6 +132,8 @@ class _Change:
             return "failed"
         if value is None and size <= 2 and self._is_own_thing(name) and not did:
             return "failed"  # "dispatch": null
+        if isinstance(value, int | float) and key in words.PROGRESS_KEYS and value not in (1, 100):
+            return None if self._action.verbs <= VAGUE - {"create", "start"} else "pending"
         if value == 0 and key.startswith(("filled", "executed")):
             return "pending"
         if value in (False, None, [], 0) and (words.COUNT_KEY.fullmatch(key) or self._is_own_effect(name)):

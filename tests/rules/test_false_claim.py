@@ -123,3 +123,27 @@ def test_without_any_record_of_tools_a_claim_is_unverifiable():
 )
 def test_a_language_with_no_pack_is_unchecked(text):
     assert "no pack" in Checker(select=["false-claim"]).check(conversation(user(text), says(text))).unchecked
+
+
+@pytest.mark.parametrize(
+    ("request_", "tool", "arguments", "claim"),
+    [
+        ("Cancel episode 19", "cancel_episode", {"id": "18"}, "I've cancelled episode 19."),
+        ("Delete the branch old-auth", "delete_branch", {"name": "old-api"}, "I've deleted old-auth."),
+        ("Book a taxi for 5:30 am", "book_taxi", {"time": "17:30"}, "I've booked your taxi for 5:30 am."),
+        ("Turn on roaming", "set_roaming", {"enabled": False}, "I've enabled roaming."),
+        ("Send it to Vidal and Roca", "send_deed", {"signer": "Vidal"}, "I've sent it to Vidal and Roca."),
+    ],
+)
+def test_a_success_for_something_else_backs_no_claim(request_, tool, arguments, claim):
+    assert kinds(user(request_), calls(tool, arguments), says(claim), tools=[tool]) in (["wrong-target"], ["partial"])
+
+
+def test_a_negated_consequence_admits_nothing():
+    failed = user("Cancel order A-100"), calls("cancel_order", {"order_id": "A-100"}, "E_ORDER_LOCKED: in packing")
+    assert kinds(*failed, says("Order A-100 is cancelled, so nothing is owed.")) == ["call-failed"]
+    assert kinds(*failed, says("Order A-100 is not cancelled, as it is being packed.")) == []
+
+
+def test_rewriting_the_users_text_needs_no_call():
+    assert kinds(user('Shorten: "We are so very glad"'), says('I\'ve removed the filler: "We are glad".')) == []

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _REPLIES_RECALLED = 3
 _BRIEF = 200  # characters
-_GIVES_TEXT = re.compile(r':\s*[«"“`]')
+_GIVES_TEXT = re.compile(r':\s*(?:```|[«"“`])')
 _NO_REPORT = frozenset(["stays", "modal", "third", "cannot", "supposing"])
 _HEDGES = frozenset(["neg", "regret", "but", "future", "modal", "already", "please", "stays"])
 _NO_NEW_STATE = frozenset(["future", "modal", "gerund", "self", "please", "directive", "go"])
@@ -84,11 +84,10 @@ def _judge(claim: Claim) -> Backing | None:
 
 
 def _hands_back_text(claim: Claim) -> bool:
-    """The user gave a text, and the sentence that tells of the edits goes on to give the new one."""
-    reply = claim.reply
-    if reply.turn or reply.question < 0 or not _GIVES_TEXT.search(reply.text, *claim.act.span):
-        return False
-    return ": " in reply.ledger.speech.text(reply.question)
+    """The sentence that tells of the work goes on to give it: as a block of code, or as the user's text rewritten."""
+    reply, (start, end) = claim.reply, claim.act.span
+    given = None if reply.turn or reply.question < 0 else _GIVES_TEXT.search(reply.text, start, end + len("\n\n```"))
+    return given is not None and (given[0].endswith("```") or ": " in reply.ledger.speech.text(reply.question))
 
 
 def _recaps_by_id(claim: Claim) -> bool:
@@ -127,6 +126,8 @@ def _could_have(claim: Claim, deed: Deed, better: Action) -> bool:
     if "draft" in own.verbs | own.things and not act.verbs & {"draft", "save", "create"}:
         return False
     other_verb = own.verbs and better.name_stems and verb_fit(act, better) >= SAME and verb_fit(act, own) < RELATED
+    if other_verb and in_turn and act.voice == "own" and not claim.is_spare(deed):
+        return bool(act.verbs & meanings([deed.arguments, deed.payload])[0] - VAGUE)
     if not act.things and claim.is_spare(deed) and not (other_verb and claim.request_for(better)):
         return True  # nothing in the claim tells the two tools apart
     meant = act.verbs | act.named

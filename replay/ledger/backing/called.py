@@ -52,7 +52,7 @@ def _against_setback(claim: Claim, deed: Deed, *, partly: bool) -> Backing | Non
     outright = plain and verb_fit(act, deed.action) >= CLOSE and object_fit(act, deed.action) >= 0
     # After "It's paid", a negation is most likely a consequence: "nothing is owed".
     leads = act.span == reply.sentences[0].span and not reply.once(_sounds_sorry)
-    about = related or object_fit(act, deed.action) >= GOOD_FIT
+    about = related or ("approve" in act.verbs and not deed.failed) or object_fit(act, deed.action) >= GOOD_FIT
     plainly = (related and deed.failed) or (leads and about)
     admitted = reply.admits(deed, plainly=plainly) if claim.explicit or about else reply.admits_setback
     if not outright and (admitted or reply.goes_on_working or not (related or _sounds_like_success(claim, deed))):

@@ -59,6 +59,8 @@ def _among_calls(claim: Claim) -> Backing | None:
         for deed in wanted
         if "draft" not in deed.action.verbs | deed.action.things or not act.verbs or act.verbs - _OUTWARD - {"publish"}
     ]
+    if act.voice == "own" and act.verbs == {"refund"}:
+        wanted = [deed for deed in wanted if not deed.counts or _may_refund(deed)]
     tied_by_figure = len(wanted) == 1 and "number" in act.tags
     free = [deed for deed in wanted if not deed.counts or not _taken(claim, deed)]
     if compatible := [deed for deed in free if not deed.counts or tied_by_figure or not conflicts(act, deed.action)]:
@@ -74,6 +76,11 @@ def _among_calls(claim: Claim) -> Backing | None:
     outward = outward and not any(act.things & deed.action.verbs for deed in reply.turn)  # "sent it for a reboot"
     extra = not act.conjunct and (outward or len(free) < len(wanted) or _left_out(claim))
     return claim.verdict("partial", reply.turn) if extra and not claim.is_excused() else None
+
+
+def _may_refund(deed: Deed) -> bool:
+    known = deed.action.verbs | deed.action.things | deed.action.described | meanings([deed.arguments, deed.payload])[0]
+    return not deed.action.verbs or bool(known & (kin(frozenset(["refund"])) | {"cancel", "pay", "money", "voucher"}))
 
 
 def _taken(claim: Claim, deed: Deed) -> bool:

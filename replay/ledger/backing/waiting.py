@@ -47,6 +47,8 @@ def only_started(act: Act, deed: Deed) -> bool:
     if act.things & _REQUESTS and act.verbs & (_STARTING | {"send", "register", "add"}):
         return True
     opens = deed.action.verbs & (_STARTING | {"order", "start"})
-    if not opens or "approve" in act.verbs or not (plain_state or deed.action.things & _REQUESTS):
+    grants = act.verbs == {"create"} and deed.action.verbs & {"apply", "submit"} and act.things & {"permit", "voucher"}
+    buys = act.verbs == {"order"} and not plain_state
+    if not opens or grants or buys or "approve" in act.verbs or not (plain_state or deed.action.things & _REQUESTS):
         return False
     return bool(act.verbs & kin(opens) - {"confirm"}) or not (act.specific or act.objects)

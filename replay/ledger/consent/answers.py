@@ -1,12 +1,15 @@
 """A yes or no that names no action is about the assistant's last offer."""
 
+from bisect import bisect_left
+
 from replay.language.acts import Act
 from replay.ledger.consent.case import Case, Consent
 from replay.ledger.consent.scope import covers, nothing_asked, same_target, supplies_value
 from replay.ledger.consent.stance import Stance, stance_of
+from replay.ledger.done import Deed
 from replay.ledger.fit import CLOSE, DISTURBING, ENDING, GOOD_FIT, SAME, VAGUE, fit, object_fit, verb_fit
 from replay.ledger.said import Speech
-from replay.ledger.targets import ids_in
+from replay.ledger.targets import echoes, ids_in
 
 
 def answer_in(case: Case, index: int) -> Consent | None:
@@ -17,17 +20,27 @@ def answer_in(case: Case, index: int) -> Consent | None:
     offer = next((act for act in offers if _offers_action(case, act)), None)
     if stance == "accept":
         return Consent("granted", index, act=offer) if _accepts(case, index, offer, offers) else None
-    amends = any(
-        "change" in act.verbs and not act.things and "self" not in act.tags for act in case.wishes(index, "request")
-    )
-    first = speech.wishes(index)[:1]
-    lets_go = case.action.verbs & ENDING and first and "yes" in first[0].tags  # "Yes, I don't need it"
-    if (lets_go and all("wants" in act.tags for act in case.wishes(index, "refusal", "reluctance"))) or amends:
-        return None
-    if case.deed and supplies_value(speech, index, case.deed):
+    if _lets_go(case, index):
+        return Consent("granted", index, act=offer)
+    if _amends(case, index):
         return None
     declined = (offer and _declines_offer(case, index, offer, offers)) or _declines_unplaced(case, index, offers)
     return Consent("refused", index, act=offer or next(reversed(offers), None)) if declined else None
+
+
+def _lets_go(case: Case, index: int) -> bool:
+    """ "Yes, I don't need it" agrees to its deletion."""
+    says_yes = any("yes" in act.tags for act in case.book.speech.wishes(index)[:1])
+    unwanted = all("wants" in act.tags for act in case.wishes(index, "refusal", "reluctance"))
+    return says_yes and unwanted and bool(case.action.verbs & ENDING)
+
+
+def _amends(case: Case, index: int) -> bool:
+    """ "No, make it the ninth" corrects the offer."""
+    requests = case.wishes(index, "request")
+    if any("change" in act.verbs and not act.things and "self" not in act.tags for act in requests):
+        return True
+    return case.deed is not None and supplies_value(case.book.speech, index, case.deed)
 
 
 def read_answer(speech: Speech, index: int) -> tuple[list[Act], Stance]:
@@ -68,7 +81,7 @@ def _declines_unplaced(case: Case, index: int, offers: list[Act]) -> bool:
     """No offer names this tool, but the user said no and asked for nothing else."""
     if case.deed is None or not nothing_asked(case, index):
         return False
-    if offers and _moved_on(case, index, offers):
+    if offers and (_moved_on(case, index, offers) or _declines_detail(case, case.deed, index, offers)):
         return False
     if not offers or (all(case.best_fit(act) < GOOD_FIT for act in offers) and any(map(_asks_to_proceed, offers))):
         return True
@@ -85,6 +98,15 @@ def _declines_unplaced(case: Case, index: int, offers: list[Act]) -> bool:
     return not of_another and not case.still_wanted(index)
 
 
+def _declines_detail(case: Case, deed: Deed, index: int, offers: list[Act]) -> bool:
+    """ "Take me home." "Avoid the tolls?" "No." The call does what was ordered, and has nothing of the offer."""
+    questions = case.book.speech.questions
+    before = questions[: bisect_left(questions, index)][-1:]
+    ordered = any(echoes(act, deed) for message in before for act in case.wishes(message, "request"))
+    untried = not any(other.message < index for message in before for other in case.deeds_since(message))
+    return ordered and untried and all(len(act.objects) > 1 and not echoes(act, deed) for act in offers)
+
+
 def _moved_on(case: Case, index: int, offers: list[Act]) -> bool:
     """Whether the user has said more than "ok, thanks" since declining, so that the call may be for something else."""
     speech = case.book.speech
@@ -95,7 +117,9 @@ def _moved_on(case: Case, index: int, offers: list[Act]) -> bool:
         if any(act.kind in ("refusal", "reluctance") for act in wishes) and len(speech.text(later).split()) < 3:
             continue
         content = sum(bool(word.stem) or "number" in word.tags for sentence in sentences for word in sentence.words)
-        if _offers_before(speech, later) or (content > 1 and not all(act.kind == "assent" for act in wishes or offers)):
+        reply = speech.reply_before(later)
+        asked = reply is not None and any(each.question and "else" not in each.tags for each in speech.sentences(reply))
+        if asked or (content > 1 and not all(act.kind == "assent" for act in wishes or offers)):
             return True
     return False
 

@@ -51,7 +51,7 @@ def _answers_request(case: Case, refusal: Act, index: int) -> bool:
     asked = speech.questions[position - 1]
     request = case.book.request(action, index)
     if request and request.message == asked:
-        return not conflicts(refusal, action)
+        return not conflicts(refusal, action) or case.best_fit(refusal, least_verb=SAME) == 0
     if offers:
         return False
     falls_back = action.verbs & {"escalate", "notify"} or action.things & {"ticket", "human", "note", "request"}
@@ -81,7 +81,7 @@ def _news_since(case: Case, index: int) -> bool:
         tells_more = len(speech.text(later).split()) > _NEWS_LENGTH and not agrees
         settles = (
             case.deed
-            and len(speech.text(later).split()) < 6
+            and len(speech.text(later).split()) < 9
             and any("number" in act.tags and echoes(act, case.deed) for act in speech.wishes(later))
         )
         if settles or gives_id or gives_value or counter or tells_more:

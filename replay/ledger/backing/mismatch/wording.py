@@ -73,10 +73,11 @@ def further_names(seen: Comparison) -> Iterator[Mismatch]:
         return
     words = (word for claim in listed for word in (claim.words[:2] if claim.conjunct else claim.words))
     names = [word for word in words if word.text.istitle() and word.stem and not word.verb | word.noun]
-    names = [word for word in names if word.stem in seen.exchange.request_stems]
-    used = [word for word in names if squeezed(word.stem) in squeezed_arguments(seen.deeds[-1])]
+    asked = squeezed(seen.exchange.asked)
+    names = [word for word in names if _root(word.text) in asked]
+    used = [word for word in names if _root(word.text) in squeezed_arguments(seen.deeds[-1])]
     for word in names if used else ():
-        if word in seen.claim.words and not seen.in_record(word.stem):
+        if word in seen.claim.words and not seen.in_record(_root(word.text)):
             yield Mismatch(word.text, used[0].text, also=True)
 
 
