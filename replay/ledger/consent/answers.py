@@ -13,7 +13,6 @@ from replay.ledger.targets import echoes, ids_in
 
 
 def answer_in(case: Case, index: int) -> Consent | None:
-    speech = case.book.speech
     offers, stance = case.book.answer(index)
     if stance == "neither":
         return None
