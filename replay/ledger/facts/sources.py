@@ -40,7 +40,7 @@ class Source:
     def plain(self) -> str:
         """The text with JSON's escapes undone, and the cells of a table apart: the row `2,3,1` is three numbers."""
         if self.arguments is not None and (rows := read_csv(self.text)):
-            return "\n".join(" | ".join(cells) for cells in (rows[0].keys(), *(row.values() for row in rows)))
+            return "\n".join(" | ".join(cells) for cells in (list(rows[0]), *(list(row.values()) for row in rows)))
         if "\\" not in self.text:
             return self.text
         return _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else " ", self.text)
