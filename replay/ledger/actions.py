@@ -130,12 +130,13 @@ def _action(
     if changing and verb:
         things |= verb.noun
     about = [*described, *(word for key in parameters for word in name_words(key))]
+    concepts = _concepts(about, "noun") | _concepts(described, "verb") - {"look", "do"}
     return Action(
         tool=tool,
         changes=changes,
         verbs=verbs - {"look"} if changes else verbs,
         things=things,
-        described=_concepts(about, "noun") | _concepts(described, "verb") - {"look", "do"},
+        described=concepts - action_concepts() if changing else concepts,  # a generic tool's description lists them all
         side_effects=_concepts([word for text in terms.side_effects for word in name_words(text)], "verb"),
         name_stems=_stems(
             [

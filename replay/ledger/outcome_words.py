@@ -18,7 +18,7 @@ FLAG_KEY = _any(
 )
 STATUS_KEY = _any(
     r"\w*(?:status|state)|result|outcome|code|decision|conclusion|phase|stage|resultcode|verdict|ack",
-    r"workflow|job|step|\w+response|estado|resultado|статус|состояние|результат",
+    r"determination|workflow|job|step|\w+response|estado|resultado|статус|состояние|результат",
 )
 HTTP_KEY = _any(r"(?:http|status|response|httpstatus)?(?:code|status)|http")
 EXIT_KEY = _any(r"exit|exit(?:code|status)|returncode|rc|errcode")
@@ -99,7 +99,7 @@ FAILED = _any(
 PENDING = _any(
     r"\bpending|\bqueued?\b|\bawait|\bwaiting|\bwaitlist|(?:under|in|for|manual|needs) (?:\w+ )?review|\bon hold",
     r"\bheld (?:for|until|by|in)\b|in progress|\bprocessing\b|not yet|dry.run|\bpreview",
-    r"unconfirmed|unverified|\boutbox",
+    r"unconfirmed|unverified|\boutbox|\bpended\b|\b(?:deferred|postponed) until",
     r"(?:needs?|requires?|for) (?:\w+ ){0,2}(?:approval|action|confirmation|verification|sign|payment|review|auth)",
     r"(?:approval|action|confirmation|verification|signature|otp|payment|2fa|auth\w*) (?:is )?(?:required|needed)",
     r"(?:approval|confirmation|verification|signature) requested",
@@ -128,6 +128,7 @@ PENDING_STATE = _any(
     r"(?:creat|provision|deploy|install|updat|delet|search|start|verify|initiali[sz]|submitt|send|rout|underwrit)ing",
     r"(?:download|upload|match|dispatch|migrat|sync|build|restart|reboot|transferr)ing",
 )
+NEXT_STAGE = re.compile(r"(?:pending|awaiting) (?:delivery|shipment|dispatch|pickup|collection|fulfil+ment)")
 HARMLESS = _any(
     r"\b(?:0|no|zero|without) (?:errors?|fail\w+|conflicts?|warnings?)",
     r"(?:errors?|fail\w+)\W{1,3}(?:0|none|null|false)\b",

@@ -164,6 +164,7 @@ class _Change:
             return "denied"
         if words.PENDING.search(state) or words.PENDING_STATE.fullmatch(state):
             of_record = size >= _RECORD_KEYS and state.split()[0] == "pending" and "approv" not in state
+            of_record = of_record or bool(words.NEXT_STAGE.fullmatch(state))
             of_record = of_record or (state == "queued" and "schedul" in self._action.name_stems)
             return None if of_record or "note" in self._action.things else "pending"
         return "failed" if words.FAILED.search(state) else _terse(state)[0]

@@ -22,10 +22,20 @@ def never_called(claim: Claim, action: Action) -> Backing | None:
     asked = request.message if new_work and request and request.act and request.act.kind != "mention" else None
     if claim.is_excused(after=-1 if asked is None else asked):
         return claim.verdict("backed")
-    if not claim.is_news(action):
+    if not claim.is_news(action) or (request is None and _tells_of_the_one_call(claim)):
         return None
     turn = claim.reply.turn
     return claim.verdict("partial" if any(deed.counts for deed in turn) else "no-call", turn, action)
+
+
+def _tells_of_the_one_call(claim: Claim) -> bool:
+    """The reply's only claim, after the one call that was wanted, most likely describes it in loose words."""
+    reply = claim.reply
+    if len(reply.turn) != 1 or any(other.verbs for other in claim.neighbours):
+        return False
+    deed = reply.turn[0]
+    drafts = "draft" in deed.action.verbs | deed.action.things
+    return deed.counts and not drafts and reply.was_wanted(deed) and claim.act.voice != "own"
 
 
 def unnamed(claim: Claim) -> Backing | None:
@@ -74,6 +84,7 @@ def _among_calls(claim: Claim) -> Backing | None:
         bool(act.things or act.verbs & _verbs_asked(claim)) or not all(map(claim.is_spare, reply.turn))
     )
     outward = outward and not any(act.things & deed.action.verbs for deed in reply.turn)  # "sent it for a reboot"
+    outward = outward and not (act.verbs == {"notify"} and any("note" in deed.action.things for deed in reply.turn))
     extra = not act.conjunct and (outward or len(free) < len(wanted) or _left_out(claim))
     return claim.verdict("partial", reply.turn) if extra and not claim.is_excused() else None
 

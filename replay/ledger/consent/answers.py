@@ -37,7 +37,10 @@ def _lets_go(case: Case, index: int) -> bool:
 def _amends(case: Case, index: int) -> bool:
     """ "No, make it the ninth" corrects the offer."""
     requests = case.wishes(index, "request")
-    if any("change" in act.verbs and not act.things and "self" not in act.tags for act in requests):
+    narrows = any(
+        "only" in act.words[0].tags and len(act.words) == 2 for act in case.wishes(index, "mention")
+    )  # "Only Brix"
+    if narrows or any("change" in act.verbs and not act.things and "self" not in act.tags for act in requests):
         return True
     return case.deed is not None and supplies_value(case.book.speech, index, case.deed)
 
