@@ -66,9 +66,9 @@ class Toolbox:
 
     @lazy
     def possible(self) -> list[Action]:
-        """Every change that the tools could make."""
+        """Every change that the tools could make; by name, so that the order of the schemas decides no tie."""
         found = []
-        for name in self.names:
+        for name in sorted(self.names):
             parameters = _parameters(self.tools[name]) if name in self.tools else {}
             choices = [
                 {key: choice}

@@ -26,8 +26,15 @@ def named(seen: Comparison) -> Iterator[Mismatch]:
         if rivals and seen.was_heard(word.text):
             also = any(map(seen.exchange.in_reply, rivals))
             former = also and "origin" in previous.tags and "order" not in seen.claim.things  # "moved from A1 to B2"
-            if not former:
+            if not former and not (also and _of_another_call(seen, word)):
                 yield Mismatch(word.text, rivals[0], also)
+
+
+def _of_another_call(seen: Comparison, word: Word) -> bool:
+    """Whether the id belongs to a second action that the claim names, and that was done."""
+    own, named = seen.deeds[-1].action, seen.claim.things | seen.claim.verbs
+    others = (deed for deed in seen.reply.turn if deed.counts and squeezed(word.text) in squeezed_arguments(deed))
+    return any(named & (deed.action.things | deed.action.verbs) - own.things - own.verbs for deed in others)
 
 
 def requested(seen: Comparison) -> Iterator[Mismatch]:
