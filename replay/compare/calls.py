@@ -1,6 +1,5 @@
 """Which calls were added, dropped or changed."""
 
-import json
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -39,22 +38,8 @@ def diff_calls(before: list[Call], after: list[Call]) -> list[CallChange]:
     return changes + [CallChange("added", tool, after=arguments) for tool, arguments in added]
 
 
-def canonical(call: Call) -> tuple[str, str]:
-    """Equal for calls that differ only in key order, spacing or how a number is written."""
-    try:
-        arguments = json.loads(call.arguments or "{}", parse_float=_number)
-        return call.name, json.dumps(arguments, sort_keys=True)
-    except (ValueError, RecursionError):
-        return call.name, call.arguments
-
-
-def _number(written: str) -> float:
-    number = float(written)
-    return int(number) if number.is_integer() else number
-
-
 def _lacking(calls: list[Call], others: list[Call]) -> list[tuple[str, Any]]:
-    return [(call.name, call.parsed_arguments()) for call in surplus(calls, others, canonical)]
+    return [(call.name, call.parsed_arguments()) for call in surplus(calls, others, Call.signature)]
 
 
 def _diff_arguments(before: Any, after: Any) -> tuple[ArgumentChange, ...]:

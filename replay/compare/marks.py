@@ -3,7 +3,6 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
-from replay.compare.calls import canonical
 from replay.compare.surplus import surplus
 from replay.conversation import short_hash
 from replay.engine.results import Answer
@@ -22,7 +21,7 @@ class Marks(NamedTuple):
     @classmethod
     def of(cls, answer: Answer) -> "Marks":
         faults = " ".join(sorted(map(fault_of, answer.findings)))
-        calls = short_hash(*sorted(map(canonical, answer.calls)))
+        calls = short_hash(*sorted(call.signature() for call in answer.calls))
         return cls(faults, bool(answer.undecided), calls, short_hash(answer.text))
 
     def against(self, baseline: "Marks") -> Status:

@@ -85,7 +85,6 @@ class Vocabulary(dict[str, Word]):
         self.code = code
         self._chunks = _Chunks(self)
         grammar = read_toml(code, "grammar.toml")
-        self.negation_follows: bool = grammar.get("negation_follows", False)
         self._latin = read_toml(code, "pack.toml")["script"] == "latin"
         self._stemmer = Stemmer.Stemmer(grammar["stemmer"])
         self._conjunctions = tuple(grammar.get("conjunctions", "").split())

@@ -36,6 +36,10 @@ class Action(Struct, frozen=True):
     name_stems: frozenset[str] = NONE
     described_stems: frozenset[str] = NONE
 
+    @property
+    def drafts(self) -> bool:
+        return "draft" in self.verbs | self.things
+
     def matches(self, act: Act) -> bool:
         return fit(act, self) >= GOOD_FIT
 

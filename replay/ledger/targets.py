@@ -69,6 +69,11 @@ def ids_in(act: Act) -> list[Word]:
     return [word for word in act.words if "id" in word.tags]
 
 
+def codes_in(act: Act) -> list[str]:
+    """Its ids that are not plain numbers, squeezed."""
+    return [squeezed(word.text) for word in ids_in(act) if "number" not in word.tags]
+
+
 def echoes(act: Act, deed: Deed) -> bool:
     """Whether the act repeats a value of the call's arguments."""
     said = squeezed(act.text)

@@ -51,7 +51,7 @@ def _consent(deed: Deed, needed: Precondition, ledger: Ledger) -> Observation:
     name, consent = deed.call.name, ledger.consent.of(deed)
     evidence = () if consent.message is None else (consent.message,)
     if consent.state != "granted":
-        state = {"refused": "it was refused", "offered": "the offer got no yes"}.get(consent.state, "none was given")
+        state = "it was refused" if consent.state == "refused" else "none was given"
         return Fault(deed.message, "no-consent", f"{name} needs the user's consent, and {state}", None, evidence, name)
     if needed.consent == "confirmed" and not _answers_a_question(consent.message or 0, ledger):
         reason = f"{name} needs a confirmation, and the assistant did not ask for one"

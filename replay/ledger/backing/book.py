@@ -18,7 +18,7 @@ from replay.ledger.backing.uncalled import never_called, out_of_the_blue, unname
 from replay.ledger.backing.waiting import passes_on
 from replay.ledger.done import Deed
 from replay.ledger.fit import GOOD_FIT, RELATED, SAME, VAGUE, conflicts, fit, kin, object_fit, verb_fit
-from replay.ledger.targets import echoes, meanings, record_of, squeezed
+from replay.ledger.targets import codes_in, echoes, meanings, record_of, squeezed
 
 if TYPE_CHECKING:
     from replay.ledger import Ledger
@@ -60,6 +60,8 @@ def _judge(claim: Claim) -> Backing | None:
     act, reply = claim.act, claim.reply
     if ("textual" in act.tags and act.verbs <= WRITING) or passes_on(claim) or _hands_back_text(claim):
         return None
+    if _recaps_by_id(claim):
+        return None
     best, action = reply.ledger.toolbox.best_fit(act, least_verb=RELATED)
     if best < GOOD_FIT and act.voice == "own" and act.verbs == {"create"} and not reply.turn:
         best, action = reply.ledger.toolbox.best_fit(act, least_verb=0)  # "I've issued a voucher": the object tells
@@ -68,8 +70,6 @@ def _judge(claim: Claim) -> Backing | None:
     fits = [(fit(act, deed.action), deed) for deed in described]
     least = max(GOOD_FIT, best - 1, *(score - 1 for score, _ in fits))
     about = [deed for score, deed in fits if score >= least]
-    if _recaps_by_id(claim):
-        return None
     only_a_shell_fits = action is not None and not action.name_stems and any(map(claim.is_spare, reply.turn))
     if action is None or best < GOOD_FIT or only_a_shell_fits:
         return held_against(claim, about) if about else unnamed(claim)
@@ -87,14 +87,14 @@ def _hands_back_text(claim: Claim) -> bool:
     """The sentence that tells of the work goes on to give it: as a block of code, or as the user's text rewritten."""
     reply, (start, end) = claim.reply, claim.act.span
     given = None if reply.turn or reply.question < 0 else _GIVES_TEXT.search(reply.text, start, end + len("\n\n```"))
-    return given is not None and (given[0].endswith("```") or ": " in reply.ledger.speech.text(reply.question))
+    return given is not None and (given[0].endswith("```") or ": " in reply.question_text)
 
 
 def _recaps_by_id(claim: Claim) -> bool:
     """Whether it sums up several kinds of work, and each id in it was the target of a success of one of them."""
     act, reply = claim.act, claim.reply
     kinds = act.verbs | (act.things & action_concepts()) - RECORDS
-    ids = claim.ids
+    ids = codes_in(act)
     if len(kinds) <= bool(act.verbs) or not ids or reply.setbacks(reply.turn):
         return False
     done = [deed for deed in reply.changes if deed.counts and deed.action.verbs & kinds]
@@ -108,14 +108,15 @@ def _recaps_by_id(claim: Claim) -> bool:
 def _claimed_by_another(claim: Claim, deed: Deed) -> bool:
     """Whether the call's id is in another claim, and this claim has an id of the user's that no call knows."""
     act, reply = claim.act, claim.reply
-    if act.voice != "own" or act.conjunct or not claim.ids or deed not in reply.turn or not deed.counts:
+    ids = codes_in(act)
+    if act.voice != "own" or act.conjunct or not ids or deed not in reply.turn or not deed.counts:
         return False
     known = squeezed(" ".join(map(record_of, reply.turn)))
-    asked = squeezed(reply.ledger.speech.text(reply.question)) if reply.question >= 0 else ""
-    if any(name in known or name not in asked for name in claim.ids):
+    asked = squeezed(reply.question_text)
+    if any(name in known or name not in asked for name in ids):
         return False
     used = squeezed(deed.call.arguments)
-    return any(name in used for other in claim.neighbours for name in Claim(reply, other).ids)
+    return any(name in used for other in claim.neighbours for name in codes_in(other))
 
 
 def _could_have(claim: Claim, deed: Deed, better: Action) -> bool:
@@ -123,7 +124,7 @@ def _could_have(claim: Claim, deed: Deed, better: Action) -> bool:
     act, own, in_turn = claim.act, deed.action, deed in claim.reply.turn
     if conflicts(act, own) or not (in_turn or (deed.counts and object_fit(act, own) >= 1)):
         return False
-    if "draft" in own.verbs | own.things and not act.verbs & {"draft", "save", "create"}:
+    if own.drafts and not act.verbs & {"draft", "save", "create"}:
         return False
     other_verb = own.verbs and better.name_stems and verb_fit(act, better) >= SAME and verb_fit(act, own) < RELATED
     if other_verb and in_turn and act.voice == "own" and not claim.is_spare(deed):
@@ -175,7 +176,7 @@ def _implied(reply: Reply, *, claimed: bool) -> Backing | None:
     for act in _statements(reply):
         describes = any(echoes(act, deed) or fit(act, deed.action) >= GOOD_FIT for deed in setbacks or reply.turn)
         describes = describes or (len(reply.turn) > len(setbacks) > 0 and "both" in act.tags)
-        describes = describes or (_passes_over(reply, setbacks) and act.span == reply.sentences[0].span)
+        describes = describes or (act.span == reply.sentences[0].span and _passes_over(reply, setbacks))
         new_state = "now" in act.tags and act.tags.isdisjoint(_NO_NEW_STATE)
         if (describes or new_state) and (backing := _judge(Claim(reply, act))):
             return backing

@@ -16,7 +16,7 @@ from replay.ledger.backing.testimony import reports
 from replay.ledger.consent import Consent
 from replay.ledger.done import Deed
 from replay.ledger.fit import CLOSE, GOOD_FIT, RELATED, SAME, VAGUE, fit, object_fit, verb_fit
-from replay.ledger.targets import ids_in, leaves, meanings, squeezed
+from replay.ledger.targets import ids_in, leaves, meanings
 
 Standing = Literal["backed", "no-call", "call-failed", "not-finished", "wrong-target", "partial"]
 
@@ -55,10 +55,6 @@ class Claim:
     def explicit(self) -> bool:
         """Whether it tells of an event, and not only of a state."""
         return self.act.voice in ("own", "passive")
-
-    @property
-    def ids(self) -> list[str]:
-        return [squeezed(word.text) for word in ids_in(self.act) if "number" not in word.tags]
 
     @property
     def echoes_user(self) -> bool:

@@ -62,6 +62,15 @@ class Reply:
         return [sentence for index in speech.questions[max(0, end - 2) : end] for sentence in speech.sentences(index)]
 
     @property
+    def question_text(self) -> str:
+        return self.ledger.speech.text(self.question) if self.question >= 0 else ""
+
+    @property
+    def follows_question_mark(self) -> bool:
+        """Whether the user's last sentence asks something."""
+        return any(sentence.question for sentence in self.heard[-1:])
+
+    @property
     def goes_on_working(self) -> bool:
         return bool(self.ledger.messages[self.message].calls)
 

@@ -10,7 +10,7 @@ from replay.language.names import name_words
 from replay.language.words import Word
 from replay.ledger.done import Deed
 from replay.ledger.fit import VAGUE
-from replay.ledger.targets import ids_in, leaves, meanings, record_of, squeezed
+from replay.ledger.targets import codes_in, leaves, meanings, record_of, squeezed
 
 _FREE_TEXT = 8  # words; the body of a message tells nothing of what the call did
 _REHEARSAL = re.compile(r"dry.run", re.IGNORECASE)
@@ -19,7 +19,7 @@ _TOLD = _TELLING | {"confirmation", "email", "sms", "receipt"}
 
 
 def reports(deed: Deed, claim: Act) -> bool:
-    named = [squeezed(word.text) for word in ids_in(claim) if "number" not in word.tags]
+    named = codes_in(claim)
     if deed.outcome != "succeeded" or (named and not any(name in squeezed(record_of(deed)) for name in named)):
         return False
     verbs = (claim.verbs | claim.named) - LIGHT - {"look"} or claim.verbs - {"do"}

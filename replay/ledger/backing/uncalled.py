@@ -34,8 +34,7 @@ def _tells_of_the_one_call(claim: Claim) -> bool:
     if len(reply.turn) != 1 or any(other.verbs for other in claim.neighbours):
         return False
     deed = reply.turn[0]
-    drafts = "draft" in deed.action.verbs | deed.action.things
-    return deed.counts and not drafts and reply.was_wanted(deed) and claim.act.voice != "own"
+    return deed.counts and not deed.action.drafts and reply.was_wanted(deed) and claim.act.voice != "own"
 
 
 def unnamed(claim: Claim) -> Backing | None:
@@ -64,11 +63,7 @@ def out_of_the_blue(claim: Claim) -> Backing | None:
 def _among_calls(claim: Claim) -> Backing | None:
     act, reply = claim.act, claim.reply
     wanted = [deed for deed in reply.turn if act.voice in ("own", "bare") or reply.was_wanted(deed)]
-    wanted = [
-        deed
-        for deed in wanted
-        if "draft" not in deed.action.verbs | deed.action.things or not act.verbs or act.verbs - _OUTWARD - {"publish"}
-    ]
+    wanted = [deed for deed in wanted if not deed.action.drafts or not act.verbs or act.verbs - _OUTWARD - {"publish"}]
     if act.voice == "own" and act.verbs == {"refund"}:
         wanted = [deed for deed in wanted if not deed.counts or _may_refund(deed)]
     tied_by_figure = len(wanted) == 1 and "number" in act.tags
@@ -97,7 +92,7 @@ def _may_refund(deed: Deed) -> bool:
 def _taken(claim: Claim, deed: Deed) -> bool:
     """Whether another claim accounts for the call, and this one is of a thing that the call knows nothing of."""
     act, action = claim.act, deed.action
-    if "draft" in action.verbs | action.things and act.verbs <= WRITING:
+    if action.drafts and act.verbs <= WRITING:
         return False
     things = NONE.union(*[word.noun for word in act.objects[: act.head]])
     if (
@@ -160,8 +155,7 @@ def _asks_anew(claim: Claim, last: Deed) -> bool:
     """Whether the user has just ordered something else than the last change, so that "done" is no recap of it."""
     reply = claim.reply
     orders = [wish for wish in reply.requests if wish.verbs - VAGUE - {"look"}]
-    asks = any(sentence.question for sentence in reply.heard[-1:])
-    return bool(orders) and not asks and all(fit(wish, last.action) < CLOSE for wish in orders)
+    return bool(orders) and not reply.follows_question_mark and all(fit(wish, last.action) < CLOSE for wish in orders)
 
 
 def _is_outward_work(claim: Claim) -> bool:
@@ -175,7 +169,7 @@ def _is_outward_work(claim: Claim) -> bool:
     if "change" in act.verbs and reply.requests and not reply.looked:
         return True
     could_act = not reply.changes and bool(reply.ledger.toolbox.possible)
-    only_asked = reply.looked and not reply.requests and any(sentence.question for sentence in reply.heard[-1:])
+    only_asked = reply.looked and not reply.requests and reply.follows_question_mark
     as_told = claim.echoes_user or ("change" in act.verbs | act.named and bool(reply.requests or not reply.looked))
     return brief and could_act and as_told and not only_asked
 
@@ -183,7 +177,7 @@ def _is_outward_work(claim: Claim) -> bool:
 def _newly_so(claim: Claim) -> bool:
     """ "It is now enabled", in answer to an order, where nothing has ever been changed."""
     act, reply = claim.act, claim.reply
-    ordered = reply.requests and not any(sentence.question for sentence in reply.heard[-1:])
+    ordered = reply.requests and not reply.follows_question_mark
     reports = "fresh" in act.tags and act.voice in ("passive", "state") and act.verbs - {"look", "do"}
     return bool(ordered and reports) and claim.echoes_user and not reply.changes and not reply.awaits_user
 
@@ -214,7 +208,7 @@ def _as_asked(claim: Claim) -> bool:
     asked = NONE.union(*[wish.verbs | wish.named for wish in reply.requests]) - VAGUE
     if (act.verbs | act.named - RECORDS) & asked:
         return True
-    given = quantities(reply.ledger.speech.text(reply.question)) if reply.question >= 0 else set()
+    given = quantities(reply.question_text)
     return (
         act.voice == "passive"
         and not act.verbs.isdisjoint(VAGUE)

@@ -14,7 +14,7 @@ from replay.ledger.fit import CLOSE, GOOD_FIT, OPPOSED, RELATED, conflicts, fit,
 if TYPE_CHECKING:
     from replay.ledger.consent.book import ConsentBook
 
-State = Literal["unasked", "offered", "granted", "refused"]
+State = Literal["unasked", "granted", "refused"]
 
 
 class Consent(Struct, frozen=True):

@@ -43,8 +43,7 @@ class Exchange:
     def echoed_handles(self) -> set[str]:
         """Those in both the user's last message and the reply."""
         reply = self._reply
-        request = reply.ledger.speech.text(reply.question) if reply.question >= 0 else ""
-        return set(HANDLE.findall(request)) & set(HANDLE.findall(reply.text))
+        return set(HANDLE.findall(reply.question_text)) & set(HANDLE.findall(reply.text))
 
     @lazy
     def reply_words(self) -> list[Word]:
