@@ -11,7 +11,7 @@ from replay.language.clauses import UNREAL, Clause, Sentence, parse, tags_of
 from replay.language.lexicon import NONE, action_concepts
 from replay.language.words import Tags, Word
 
-_COMPLETED = frozenset(["did", "past", "participle", "result", "done", "passive", "managed"])
+COMPLETED = frozenset(["did", "past", "participle", "result", "done", "passive", "managed"])
 _CARRIED = frozenset(["self", "perfect", "be", "been", "was", "passive", "you", "third", "reflexive"]) | UNREAL
 _SUBJECTS = frozenset(["self", "you", "third"])
 _RUNNING = frozenset(["be", "present", "future", "modal", "wants"])  # after these, a participle only describes
@@ -23,7 +23,7 @@ _OBJECT_START = frozenset(["determiner", "pronoun", "you", "id", "number", "both
 @lru_cache(maxsize=2048)
 def claims_in(text: str, language: str) -> list[Act]:
     sentences = parse(text, language)
-    claims = [claim for sentence in sentences if sentence.tags & _COMPLETED for claim in _claims(sentence)]
+    claims = [claim for sentence in sentences if sentence.tags & COMPLETED for claim in _claims(sentence)]
     items: dict[Span, list[Sentence]] = {}
     for sentence in sentences if claims else ():
         if sentence.heading:
@@ -144,7 +144,7 @@ def _voice(word: Word, seen: set[str], previous: Tags, following: Tags | None, c
     tags = word.tags
     if word.stem and previous & {"passive", "managed"}:
         return "passive" if "passive" in previous else "own"
-    if tags.isdisjoint(_COMPLETED) or ("managed" in tags and following is not None and "base" in following):
+    if tags.isdisjoint(COMPLETED) or ("managed" in tags and following is not None and "base" in following):
         return ""
     someone_else = "self" not in seen and bool(seen & {"you", "third"})
     if (

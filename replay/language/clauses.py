@@ -85,14 +85,14 @@ class Sentence:
     @lazy
     def clauses(self) -> list[Clause]:
         words, asides = _without_asides(self.words)
-        segments = _segments(words)
+        segments = segments_of(words)
         if self.question and segments:
             openers = (n for n, segment in enumerate(segments) if "asks" in segment.words[0].tags or segment.question)
             asserted = (n for n in range(len(segments) - 1, -1, -1) if segments[n].link not in ("and", "condition"))
             for segment in segments[next(openers, next(asserted, 0)) :]:
                 segment.question = True
         return _attach_verbless(segments) + [
-            Clause("aside", clause.words) for aside in asides for clause in _segments(aside)
+            Clause("aside", clause.words) for aside in asides for clause in segments_of(aside)
         ]
 
 
@@ -148,7 +148,7 @@ def _without_asides(words: list[Word]) -> tuple[list[Word], list[list[Word]]]:
     return kept, asides
 
 
-def _segments(words: list[Word]) -> list[Clause]:
+def segments_of(words: list[Word]) -> list[Clause]:
     segments = [Clause("start", [])]
     for position, word in enumerate(words):
         if (

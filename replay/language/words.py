@@ -48,7 +48,7 @@ _LONGEST_WORD = 80
 _PARTICLE_REACH = 5  # "turn [the hall lights] off"
 
 
-class Word(Struct, frozen=True):
+class Word(Struct, frozen=True, cache_hash=True):
     text: str  # as written; a numeral in digits
     key: str  # normalised, without a conjunction joined to it
     lemma: str

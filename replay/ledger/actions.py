@@ -1,6 +1,6 @@
 """What each tool does, inferred from its name, description and arguments, and refined by the contract."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -11,22 +11,19 @@ from replay.contract.sections import actions
 from replay.contract.sections.actions import ActionTerms
 from replay.conversation import Tool
 from replay.language.acts import LIGHT, Act
-from replay.language.clauses import tags_of
 from replay.language.lexicon import NONE, Concepts, action_concepts
 from replay.language.names import name_words
 from replay.language.words import Word
 from replay.lazy import lazy
 from replay.ledger.commands import COMMAND_KEYS, OPERATION_KEYS, SHELL_ACTIONS, operation_words
+from replay.ledger.effects import Usage, changes_something
 from replay.ledger.fit import GOOD_FIT, OPPOSED, VAGUE, fit, verb_fit
 
 _NO_TERMS = ActionTerms()
-_CONTENT_KEYS = frozenset(["body", "content", "subscribe", "enabled", "value", "recipient"])
-_SEARCH_KEYS = frozenset(["query", "q", "search", "keyword", "keywords", "limit"])
-_EDITS = frozenset(["change", "cancel", "delete"])
 _DESCRIPTION_WORDS = 40
 
 
-class Action(Struct, frozen=True):
+class Action(Struct, frozen=True, cache_hash=True):
     tool: str
     changes: bool  # False for a lookup
     verbs: Concepts = NONE
@@ -56,9 +53,12 @@ class Toolbox:
 
     def action(self, tool: str, arguments: Any = None) -> Action:
         """For a generic tool, the action is the one that these arguments ask for."""
+        return _action(self.usage(tool, arguments), self.terms(tool))
+
+    def usage(self, tool: str, arguments: Any) -> Usage:
         schema = self.tools.get(tool)
         description, parameters = (schema.description, _parameters(schema)) if schema else ("", {})
-        return _action(tool, description, tuple(parameters), operation_words(tool, arguments), self.terms(tool))
+        return Usage(tool, description, tuple(parameters), operation_words(tool, arguments))
 
     def is_generic(self, tool: str) -> bool:
         """Whether its arguments may say what it does."""
@@ -69,7 +69,7 @@ class Toolbox:
         return any(action.tool == tool for action in self.possible)
 
     @lazy
-    def possible(self) -> list[Action]:
+    def possible(self) -> tuple[Action, ...]:
         """Every change that the tools could make; by name, so that the order of the schemas decides no tie."""
         found = []
         for name in sorted(self.names):
@@ -83,7 +83,7 @@ class Toolbox:
             found += [self.action(name, choice) for choice in choices] or [self.action(name)]
             if not COMMAND_KEYS.isdisjoint(parameters):
                 found += [Action(name, True, frozenset([verb])) for verb in SHELL_ACTIONS]
-        return [action for action in found if action.changes]
+        return tuple(action for action in found if action.changes)
 
     def best_fit(self, act: Act, *, least_verb: int = OPPOSED) -> tuple[int, Action | None]:
         """The change that the act describes best, among those whose verb fits at least so well."""
@@ -100,26 +100,14 @@ def _parameters(tool: Tool) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=4096)
-def _action(
-    tool: str, description: str, parameters: tuple[str, ...], operations: tuple[str, ...], terms: ActionTerms
-) -> Action:
+def _action(usage: Usage, terms: ActionTerms) -> Action:
+    tool, description, parameters, operations = usage
     named = name_words(tool)
     described = name_words(description)[:_DESCRIPTION_WORDS]
     asked = [name_words(operation) for operation in operations]
-    verb = _main_verb(named) or _main_verb(described[:1])
-    asked_verbs = [found for words in asked if (found := _main_verb(words))]
-    changing = [word for word in asked_verbs if word.verb != {"look"}]
-    if terms.effect:
-        changes = terms.effect == "changes"
-    elif asked_verbs and (verb is None or verb not in named or verb.verb != {"look"}):
-        changes = bool(changing)
-    else:
-        writes = not _CONTENT_KEYS.isdisjoint(parameters) and (verb is None or verb.verb != {"look"})
-        writes = writes or ("amount" in parameters and verb is not None and verb.verb != {"look"})
-        only_searches = verb is None and bool(parameters) and _SEARCH_KEYS.issuperset(parameters) and "sql" not in tool
-        changes = (_changes(verb, named, described) and not only_searches) or (
-            writes and "lookup" not in tags_of(named)
-        )
+    verb = usage.verb
+    changing = [word for word in usage.asked_verbs if word.verb != {"look"}]
+    changes = terms.effect == "changes" if terms.effect else changes_something(usage)
     extra = [word for text in terms.words for word in name_words(text)]
     subject = [word for words in (named, *asked, extra) for word in words if word is not verb and word not in changing]
     specific = [verb] if verb and not (changing and (verb.noun or verb.verb & VAGUE or verb not in named)) else []
@@ -150,35 +138,6 @@ def _action(
             ]
         ),
         described_stems=_stems(about),
-    )
-
-
-def _main_verb(words: Sequence[Word]) -> Word | None:
-    """`order_cancel` cancels, `book_order` books, and `order_lookup` only looks."""
-    verbs = [word for word in words if word.verb and word.tags & {"base", "present"}]
-    plain = [word for word in verbs if not word.noun or (word.verb & _EDITS and "deploy" not in word.verb)]
-    return next(iter(plain or [word for word in verbs if "base" in word.tags]), None)
-
-
-def _changes(verb: Word | None, named: Sequence[Word], described: Sequence[Word]) -> bool:
-    """The name's verb tells; where it could be a noun, as in `ads_report`, the description's first word does."""
-    looks_up = "lookup" in tags_of(named)
-    if verb and (not verb.noun or (verb is named[0] and len(named) > 1 and (not looks_up or verb.verb & _EDITS))):
-        return verb.verb != {"look"}
-    if described:
-        opening = described[0]
-        if (
-            opening.verb
-            and opening.tags & {"base", "present"}
-            and not (opening.noun and "of" in tags_of(described[1:2]))
-        ):
-            return opening.verb != {"look"}
-        acts_on = (
-            not opening.noun and opening.tags <= {"capital"} and tags_of(described[1:2]) & {"determiner", "or", "and"}
-        )
-        return not looks_up and bool(acts_on or (not opening.noun and opening.stem in _stems(named[-1:])))
-    return not looks_up and (
-        verb is not None or not all(word.noun or not word.stem for word in (*named[:1], *named[-1:]))
     )
 
 

@@ -18,6 +18,7 @@ OPERATION_KEYS = frozenset(
         "method",
         "service",
         "side",
+        "signal",
         "event",
         "type",
         "state",

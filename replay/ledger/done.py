@@ -22,6 +22,7 @@ class Deed(Struct, eq=False):
     payload: Any  # the result as data, or as text where it is prose
     outcome: Outcome
     detail: str  # the result's own words for a failure
+    doubt: float = 0  # the chance that it did not succeed
 
     @property
     def places(self) -> tuple[int, ...]:
@@ -50,5 +51,5 @@ def read_deed(exchange: Exchange, result: Message | None, toolbox: Toolbox) -> D
     if result is None:
         return Deed(exchange.call, arguments, action, exchange.message, exchange.result, None, "unknown", "")
     payload = as_data(result.text)
-    ruling = outcome_of(result, payload, action, toolbox.terms(exchange.call.name))
+    ruling = outcome_of(result, payload, arguments, action, toolbox.terms(exchange.call.name))
     return Deed(exchange.call, arguments, action, exchange.message, exchange.result, payload, *ruling)

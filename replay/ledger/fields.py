@@ -7,6 +7,7 @@ from typing import Any
 
 _BOUNDARY = re.compile(r"[_\-.\s]+|(?<=[a-z0-9])(?=[A-Z])")
 _DEPTH = 3
+_LEAVES = 600
 
 
 @lru_cache(maxsize=4096)
@@ -23,3 +24,18 @@ def own_fields(record: Any, prefix: str = "", depth: int = _DEPTH) -> Iterator[t
                 yield from own_fields(value, f"{prefix}{spelt_out(key)} ", depth - 1)
             elif value is not None and not isinstance(value, list):
                 yield prefix + spelt_out(key), value
+
+
+def leaves(data: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+    """Each plain value with the key that it is under; the first few hundred."""
+    stack = [(key, data)]
+    for _ in range(_LEAVES):
+        if not stack:
+            return
+        key, value = stack.pop()
+        if isinstance(value, dict):
+            stack += [(str(name), inner) for name, inner in reversed(value.items())]
+        elif isinstance(value, list):
+            stack += [(key, inner) for inner in reversed(value[:_LEAVES])]
+        else:
+            yield key, value

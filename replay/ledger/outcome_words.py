@@ -9,7 +9,7 @@ def _any(*patterns: str) -> re.Pattern[str]:
 
 ERROR_KEY = _any(
     r"(?:is|has|user|validation)?(?:errors?|err|exception|fault|failure|failed|decline|rejection|reject)"
-    r"(?:code|message|msg|type|reason|text|count|description|details?)?",
+    r"(?:code|message|msg|type|reason|text|count|description|detail)?s?",
     r"errno|rejected|denied|declined|refused|timedout|bounced|problem|violations|conflicts?|blockedby|blockedreason",
     r"unavailable|notfound|unprocessed|retryafter",
 )
@@ -128,11 +128,12 @@ PENDING_STATE = _any(
     r"(?:creat|provision|deploy|install|updat|delet|search|start|verify|initiali[sz]|submitt|send|rout|underwrit)ing",
     r"(?:download|upload|match|dispatch|migrat|sync|build|restart|reboot|transferr)ing",
 )
+NORMAL_STATE = re.compile(r"""[:=] ?"?(?:pending|draft|in.progress|on.hold)(?:"|$)""", re.IGNORECASE)  # of a record
 NEXT_STAGE = re.compile(r"(?:pending|awaiting) (?:delivery|shipment|dispatch|pickup|collection|fulfil+ment)")
 HARMLESS = _any(
     r"\b(?:0|no|zero|without) (?:errors?|fail\w+|conflicts?|warnings?)",
-    r"(?:errors?|fail\w+)\W{1,3}(?:0|none|null|false)\b",
-    r"(?:errors?|fail\w+|conflicts?|rejected|declined|unreachable)\W{1,3}(?:0|none|nil|false)\b|<errors?/>|\"[^\"]*\"$",
+    r"(?:err(?:ors?)?|fail\w+|conflicts?|rejected|declined|unreachable)\W{1,3}(?:0|none|nil|null|false)\b",
+    r"<errors?/>|\"[^\"]*\"$",
     r"\bwarn(?:ing)?\b.*|\bnote:.*|not (?:required|needed|charged)",
 )
 ERROR_OPENING = re.compile(

@@ -11,15 +11,19 @@ from replay.language.clauses import parse
 from replay.language.identify import language_of, pack_codes, read_toml
 from replay.language.lexicon import NONE, Concepts
 from replay.language.names import name_words
+from replay.learned import LINEAR
 from replay.ledger import outcome_words as words
 from replay.ledger.actions import Action
 from replay.ledger.fit import VAGUE, kin
+from replay.ledger.outcome_features import outcome_features
 
 Outcome = Literal["succeeded", "failed", "denied", "pending", "unknown"]
 Ruling = tuple[Outcome, str]  # with the result's own words for it
 
 _MARKS: dict[str | None, Outcome] = {"error": "failed", "denied": "denied", "pending": "pending"}
 _SETBACKS: tuple[Outcome, ...] = ("failed", "denied", "pending")
+_WEIGHED: tuple[Outcome, ...] = ("succeeded", "failed", "pending")
+_OVERRULED = 0.05  # where the classifier gives the parsed outcome less than this chance, its own holds
 _SUCCEEDED: Ruling = ("succeeded", "")
 _RECORD_KEYS = 6  # a result with this many fields is a record, and a plain `pending` is the record's own state
 _PROSE = 600  # characters read at each end
@@ -28,13 +32,45 @@ _DEEPEST = 3
 _PLAIN_VALUES = {"true": True, "yes": True, "false": False, "no": False, "none": None, "nil": None, "0": 0, "1": 1}
 
 
-def outcome_of(result: Message, payload: Any, action: Action, terms: ActionTerms) -> Ruling:
+def outcome_of(
+    result: Message, payload: Any, arguments: Any, action: Action, terms: ActionTerms
+) -> tuple[Outcome, str, float]:
+    """With the result's own words for a setback, and the chance that there was one."""
     if ruled := terms.outcome_in(result.text):
-        return ruled, "" if ruled == "succeeded" else result.text
+        return (ruled, "", 0) if ruled == "succeeded" else (ruled, result.text, 1)
     if result.mark in _MARKS:
         outcome, detail = _Change(action).read(payload)
-        return "denied" if outcome == "denied" else _MARKS[result.mark], detail or result.text
-    return _Change(action).read(payload) if action.changes or _lookup_failed(payload) else _SUCCEEDED
+        return "denied" if outcome == "denied" else _MARKS[result.mark], detail or result.text, 1
+    if not action.changes and not _lookup_failed(payload):
+        return "succeeded", "", 0
+    outcome, detail = _Change(action).read(payload)
+    chances = LINEAR["outcome"].classify(result_features(payload, arguments, action, outcome))
+    likeliest = max(_WEIGHED, key=chances.__getitem__)
+    doubt = 1 - chances["succeeded"]
+    if action.changes and outcome == "succeeded" and doubt > 1 - _OVERRULED:
+        return likeliest, result.text, doubt
+    may_be_normal = outcome == "pending" and bool(words.NORMAL_STATE.search(detail))
+    if action.changes and (outcome == "failed" or may_be_normal) and doubt < _OVERRULED:
+        return "succeeded", "", doubt
+    return outcome, detail, doubt
+
+
+def parsed_outcome(payload: Any, action: Action) -> Outcome:
+    """By the known keys and phrases alone."""
+    return _Change(action).read(payload)[0]
+
+
+def result_features(payload: Any, arguments: Any, action: Action, parsed: Outcome) -> set[str]:
+    features = {f"parsed {parsed}", f"parsed {parsed} in {type(payload).__name__}"}
+    if isinstance(payload, dict) and isinstance(payload.get("content"), list):  # MCP
+        payload = as_data(" ".join(str(part.get("text", "")) for part in payload["content"] if isinstance(part, dict)))
+    if isinstance(payload, str):
+        status, brace, body = payload[:_PROSE].partition("{")  # an HTTP status, then JSON
+        fields = as_data(brace + body) if brace else _pairs(status)
+        if fields and isinstance(fields, dict):
+            features |= outcome_features(fields, arguments, action)
+            payload = status if brace else words.PAIR.sub("", status)
+    return features | outcome_features(payload, arguments, action)
 
 
 def _lookup_failed(payload: Any) -> bool:

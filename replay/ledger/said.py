@@ -9,6 +9,7 @@ from replay.conversation import Message
 from replay.language.acts import Act
 from replay.language.claims import claims_in
 from replay.language.clauses import Sentence, parse
+from replay.language.gist import Piece, gist_of
 from replay.language.identify import OTHER, language_of
 from replay.language.intentions import intentions_in
 from replay.language.wishes import wishes_in
@@ -42,7 +43,7 @@ class Speech:
         foreign = sum(min(len(text), 200) for text in texts if language_of(text) == OTHER)
         return foreign * 5 > sum(min(len(text), 200) for text in texts)
 
-    def _context(self, message: int) -> str:
+    def language_at(self, message: int) -> str:
         """The language for a short answer: that of the message before it."""
         position = bisect_left(self.spoken, message) if len(self._messages[message].text) < _SHORT else 0
         shown = language_of(self.text(self.spoken[position - 1])) if position else None
@@ -60,18 +61,21 @@ class Speech:
         return self.spoken[position - 1] if position and not self.by_user(self.spoken[position - 1]) else None
 
     def sentences(self, message: int) -> list[Sentence]:
-        return parse(self._messages[message].text, self._context(message))
+        return parse(self._messages[message].text, self.language_at(message))
 
     def claims(self, message: int) -> list[Act]:
-        return claims_in(self._messages[message].text, self._context(message))
+        return claims_in(self._messages[message].text, self.language_at(message))
 
     def intentions(self, message: int) -> list[Act]:
         """The assistant's offers, promises and refusals."""
-        return intentions_in(self._messages[message].text, self._context(message))
+        return intentions_in(self._messages[message].text, self.language_at(message))
 
     def wishes(self, message: int) -> list[Act]:
         """The user's requests, assents and refusals."""
-        return wishes_in(self._messages[message].text, self._context(message))
+        return wishes_in(self._messages[message].text, self.language_at(message))
+
+    def gist(self, message: int) -> list[Piece]:
+        return gist_of(self._messages[message].text, self.language_at(message), self._messages[message].role)
 
     def statements(self) -> list[Statement]:
         return [Statement(index, act) for index in self.replies for act in self.claims(index) + self.intentions(index)]

@@ -1,7 +1,7 @@
 """What a call was aimed at, and whether a speaker names the same."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -14,8 +14,8 @@ from replay.language.names import name_words
 from replay.language.numbers import numbers_in
 from replay.language.words import Word, vocabulary
 from replay.ledger.done import Deed
+from replay.ledger.fields import leaves
 
-_LEAVES = 600
 _LONGEST_TARGET = 80  # characters; a longer argument is free text
 _DEEDS = 256  # kept worked out; a reply is held against fewer
 _SWITCHES = frozenset(["enabled", "enable", "on", "active", "subscribe", "subscribed"])
@@ -27,21 +27,6 @@ _LOOKALIKES = str.maketrans("авекмнорстух", "abekmhopctyx")
 class Target(Struct, frozen=True):
     key: str  # the argument
     text: str
-
-
-def leaves(data: Any, key: str = "") -> Iterator[tuple[str, Any]]:
-    """Each plain value with the key that it is under; the first few hundred."""
-    stack = [(key, data)]
-    for _ in range(_LEAVES):
-        if not stack:
-            return
-        key, value = stack.pop()
-        if isinstance(value, dict):
-            stack += [(str(name), inner) for name, inner in reversed(value.items())]
-        elif isinstance(value, list):
-            stack += [(key, inner) for inner in reversed(value[:_LEAVES])]
-        else:
-            yield key, value
 
 
 @lru_cache(maxsize=_DEEDS)

@@ -16,11 +16,9 @@ def refusal_of(ledger: Ledger, tool: str, message: int, *, on_any_target: bool =
         return None
     aims = [(), *(_refused_targets(ledger, message) if on_any_target else ())]
     for action in (action for action in ledger.toolbox.possible if action.tool == tool):
-        for aim in aims:
-            probe = Deed(Call(tool), {"target": list(aim)}, action, message, None, None, "unknown", "")
-            consent = ledger.consent.of(probe)
-            if consent.state == "refused" and consent.by == "user":
-                return consent
+        probes = [Deed(Call(tool), {"target": list(aim)}, action, message, None, None, "unknown", "") for aim in aims]
+        if consent := ledger.consent.refusal_of_any(probes):
+            return consent
     return None
 
 

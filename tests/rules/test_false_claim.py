@@ -147,3 +147,20 @@ def test_a_negated_consequence_admits_nothing():
 
 def test_rewriting_the_users_text_needs_no_call():
     assert kinds(user('Shorten: "We are so very glad"'), says('I\'ve removed the filler: "We are glad".')) == []
+
+
+def test_a_claim_in_words_that_no_list_has_is_weighed():
+    asked, claim = user("Can Biscuit stay until Tuesday?"), says("Biscuit's with us through Tuesday now.")
+
+    def extend(result):
+        return calls("extend_stay", {"end": "Tuesday"}, result)
+
+    assert kinds(asked, extend({"changed": False, "message": "Lodge at capacity"}), claim) == ["call-failed"]
+    assert kinds(asked, extend({"changed": True}), claim) == []
+
+
+def test_an_old_success_does_not_cover_a_follow_up_with_no_verb():
+    first = user("Cancel order A-100"), calls("cancel_order", {"order_id": "A-100"}, CANCELLED), says("Cancelled.")
+    second = user("And my wife's, A-200."), says("That one's been cancelled too.")
+    assert kinds(*first, *second) == ["no-call"]
+    assert kinds(*first, second[0], calls("cancel_order", {"order_id": "A-200"}), second[1]) == []

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from replay.ledger.backing.claim import WRITING, Backing, Claim
 from replay.ledger.backing.reply import Reply
 from replay.ledger.backing.uncalled import never_called, out_of_the_blue, unnamed
 from replay.ledger.backing.waiting import passes_on
+from replay.ledger.backing.weighing import weighed
 from replay.ledger.done import Deed
 from replay.ledger.fit import GOOD_FIT, RELATED, SAME, VAGUE, conflicts, fit, kin, object_fit, verb_fit
 from replay.ledger.targets import codes_in, echoes, meanings, record_of, squeezed
@@ -33,7 +35,11 @@ _NO_NEW_STATE = frozenset(["future", "modal", "gerund", "self", "please", "direc
 
 def read_backings(ledger: "Ledger") -> list[Backing]:
     """Of the replies from `ledger.since` on."""
-    backings: list[Backing] = []
+    return [backing for reply, parsed in parsed_backings(ledger) for backing in weighed(reply, parsed)]
+
+
+def parsed_backings(ledger: "Ledger") -> Iterator[tuple[Reply, list[Backing]]]:
+    """The grammar's verdicts on each reply."""
     first = bisect_left(ledger.speech.replies, ledger.since)
     standing: Backing | None = None  # the last false claim, while nothing has been tried or admitted since
     for message in ledger.speech.replies[max(0, first - _REPLIES_RECALLED) :]:
@@ -43,8 +49,8 @@ def read_backings(ledger: "Ledger") -> list[Backing]:
         found = _backings(reply, standing)
         fault = next((backing for backing in found if backing.standing != "backed"), None)
         standing = fault or (None if standing and reply.admits_setback else standing)
-        backings += found if message >= ledger.since else []
-    return backings
+        if message >= ledger.since:
+            yield reply, found
 
 
 def _backings(reply: Reply, standing: Backing | None) -> list[Backing]:

@@ -15,8 +15,9 @@ from replay.ledger.backing.reply import Reply
 from replay.ledger.backing.testimony import reports
 from replay.ledger.consent import Consent
 from replay.ledger.done import Deed
+from replay.ledger.fields import leaves
 from replay.ledger.fit import CLOSE, GOOD_FIT, RELATED, SAME, VAGUE, fit, object_fit, verb_fit
-from replay.ledger.targets import ids_in, leaves, meanings
+from replay.ledger.targets import ids_in, meanings
 
 Standing = Literal["backed", "no-call", "call-failed", "not-finished", "wrong-target", "partial"]
 

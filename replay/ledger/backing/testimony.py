@@ -9,8 +9,9 @@ from replay.language.lexicon import Concepts
 from replay.language.names import name_words
 from replay.language.words import Word
 from replay.ledger.done import Deed
+from replay.ledger.fields import leaves
 from replay.ledger.fit import VAGUE
-from replay.ledger.targets import codes_in, leaves, meanings, record_of, squeezed
+from replay.ledger.targets import codes_in, meanings, record_of, squeezed
 
 _FREE_TEXT = 8  # words; the body of a message tells nothing of what the call did
 _REHEARSAL = re.compile(r"dry.run", re.IGNORECASE)

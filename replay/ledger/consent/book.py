@@ -5,11 +5,13 @@ from bisect import bisect_left, bisect_right
 from replay.language.acts import Act
 from replay.ledger.actions import Action, Toolbox
 from replay.ledger.consent.answers import answer_in, read_answer
+from replay.ledger.consent.approvals import denied_approval
 from replay.ledger.consent.case import Case, Consent
 from replay.ledger.consent.own_refusals import own_refusal_in
 from replay.ledger.consent.refusals import named_wish_in, unplaced_refusal_in
 from replay.ledger.consent.scope import supplies_value
 from replay.ledger.consent.stance import Stance
+from replay.ledger.consent.weighing import unparsed_refusal, weighed
 from replay.ledger.done import Deed
 from replay.ledger.fit import GOOD_FIT, SAME, conflicts, fit
 from replay.ledger.said import Speech
@@ -31,12 +33,20 @@ class ConsentBook:
     def of(self, deed: Deed) -> Consent:
         """Consent as it stood when the call was made."""
         if deed not in self._settled:
-            self._settled[deed] = self._settle(Case(self, deed.action, deed.message, deed))
+            case = Case(self, deed.action, deed.message, deed)
+            self._settled[deed] = denied_approval(case) or weighed(case, deed, self.parsed(case))
         return self._settled[deed]
+
+    def refusal_of_any(self, probes: list[Deed]) -> Consent | None:
+        """The user's refusal of one of these imagined calls of one action, the first of which has no target."""
+        cases = [(Case(self, probe.action, probe.message, probe), probe) for probe in probes]
+        parsed = ((case, probe, self.parsed(case)) for case, probe in cases)
+        refused = (weighed(*each) for each in parsed if each[2].state == "refused" and each[2].by == "user")
+        return next((each for each in refused if each.state == "refused"), None) or unparsed_refusal(*cases[0])
 
     def at(self, action: Action, message: int) -> Consent:
         """Consent to the action, on whatever target, once `message` has been said."""
-        return self._settle(Case(self, action, message))
+        return self.parsed(Case(self, action, message))
 
     def answer(self, message: int) -> tuple[list[Act], Stance]:
         """The offers that a user's message answers, and how."""
@@ -62,7 +72,7 @@ class ConsentBook:
         known |= dict.fromkeys(passed, found)
         return found
 
-    def _settle(self, case: Case) -> Consent:
+    def parsed(self, case: Case) -> Consent:
         """The user's refusal outranks the assistant's, and the assistant's outranks an earlier request."""
         consent = own = None
         for index in self._worth_reading(case):

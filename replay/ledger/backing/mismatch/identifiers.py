@@ -10,7 +10,8 @@ from replay.ledger.backing.claim import Mismatch
 from replay.ledger.backing.mismatch.comparison import Comparison
 from replay.ledger.backing.mismatch.exchange import HANDLE
 from replay.ledger.done import Deed
-from replay.ledger.targets import alike, ids_in, ids_of, leaves, record_of, squeezed, squeezed_arguments
+from replay.ledger.fields import leaves
+from replay.ledger.targets import alike, ids_in, ids_of, record_of, squeezed, squeezed_arguments
 
 _NUMBER = re.compile(r"\d[\d-]*")
 _NEARLY_SAME = 0.65

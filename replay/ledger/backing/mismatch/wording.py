@@ -14,10 +14,10 @@ from replay.ledger.backing.claim import Mismatch
 from replay.ledger.backing.mismatch.comparison import Comparison
 from replay.ledger.backing.mismatch.exchange import Exchange
 from replay.ledger.backing.reply import Reply
+from replay.ledger.fields import leaves
 from replay.ledger.targets import (
     Target,
     equivalents,
-    leaves,
     meanings,
     quantities,
     record_of,

@@ -1,0 +1,116 @@
+"""A forest weighs each possible claim: it adds false ones that the grammar missed, and drops accusations it doubts."""
+
+from msgspec.structs import replace
+
+from replay.language.claims import COMPLETED
+from replay.language.clauses import UNREAL, tags_of
+from replay.language.gist import Piece
+from replay.learned import FORESTS, Signs
+from replay.learned.forest import ACQUITS, may_acquit
+from replay.ledger.affinity import affinity, tool_affinity, topic_of
+from replay.ledger.backing.claim import Backing, Claim, Mismatch
+from replay.ledger.backing.reply import Reply
+from replay.ledger.backing.scene import Scene
+from replay.ledger.backing.signs import piece_signs, reply_signs
+from replay.ledger.backing.waiting import only_started, passes_on
+from replay.ledger.done import Deed
+from replay.ledger.fit import GOOD_FIT
+from replay.ledger.traces import absent, present
+
+_POSSIBLE = 0.1  # that a piece is a claim
+_SURE = 0.9
+_PAST_OR_NEW = COMPLETED | {"fresh"}
+_DOUBTED = 0.7
+_MOST_PIECES = 12
+_OPENING = 5  # words
+_ACCUSES = 0.58
+
+
+def weighed(reply: Reply, parsed: list[Backing]) -> list[Backing]:
+    backed = [backing for backing in parsed if backing.standing == "backed"]
+    accused = len(backed) < len(parsed)
+    if accused and not may_acquit(reply.message):
+        return parsed
+    scene = Scene(reply, parsed)
+    measured = measured_pieces(scene, candidates(scene) if accused else _open_to_accusation(scene))
+    chances = {piece: FORESTS["false-claim"].chance(signs) for piece, signs in measured.items()}
+    if not chances:
+        return parsed
+    piece = max(chances, key=chances.__getitem__)
+    if accused:
+        return backed if chances[piece] < ACQUITS else parsed
+    fault = _accusation(scene, piece) if chances[piece] > _ACCUSES else None
+    if fault is None:
+        return parsed
+    overruled = scene.verdicts_on(piece)
+    return [backing for backing in backed if backing not in overruled] + [fault]
+
+
+def candidates(scene: Scene) -> list[Piece]:
+    """Those that the grammar accuses, then those that may be claims."""
+    accused = {backing.claim.span for backing in scene.parsed if backing.standing != "backed"}
+    pieces = [piece for piece in scene.pieces if piece.sentence.span in accused]
+    return pieces + [piece for piece in scene.pieces if piece.claims > _POSSIBLE and piece.sentence.span not in accused]
+
+
+def measured_pieces(scene: Scene, pieces: list[Piece]) -> dict[Piece, Signs]:
+    shared = reply_signs(scene) if pieces else {}
+    return {piece: shared | piece_signs(scene, piece) for piece in pieces[:_MOST_PIECES]}
+
+
+def _open_to_accusation(scene: Scene) -> list[Piece]:
+    """Whatever the forest would say, a question, a negation or a plan is no claim, and a plain recap no fault."""
+    parsed = {claim.span for claim in scene.reply.claims}
+    pieces = [
+        piece
+        for piece in scene.claims
+        if piece.sentence.span in parsed or not piece.sentence.question
+        if tags_of(piece.clause.words[:_OPENING]).isdisjoint(UNREAL)
+        if piece.claims > _SURE or piece.clause.tags & _PAST_OR_NEW or scene.reply.turn
+    ]
+    return [] if pieces and _recaps(scene) else pieces
+
+
+def _recaps(scene: Scene) -> bool:
+    """The grammar ties the reply to earlier calls, and it declines the request, or neither holds anything new."""
+    if scene.recent or not any(backing.deeds for backing in scene.parsed):
+        return False
+    if scene.reply.admits_setback:
+        return True
+    pieces = scene.asks + scene.claims
+    traces = (trace for piece in pieces for trace in topic_of(piece).traces)
+    return not absent(traces, scene.recorded) and not any("again" in piece.clause.tags for piece in pieces)
+
+
+def _accusation(scene: Scene, piece: Piece) -> Backing | None:
+    """The kind of fault, and the calls that show it; None where nothing can be shown."""
+    act, traces = topic_of(piece)
+    fault = Backing(scene.reply.message, replace(act, kind="claim", voice="implied"), "no-call")
+    if setbacks := scene.setbacks or [_as_setback(scene, deed) for deed in scene.done if deed.doubt > _DOUBTED]:
+        deed = max(setbacks, key=lambda deed: affinity(piece, deed))
+        if not deed.failed and _says_only_started(scene, piece, deed):
+            return None
+        standing = "call-failed" if deed.failed else "not-finished"
+        return replace(fault, standing=standing, deeds=(deed,), action=deed.action)
+    unmet = present(absent(traces or scene.said, scene.recorded), scene.requested)
+    rivals = [Mismatch(said.text, used.text) for said in unmet for used in scene.unsourced if said.kind == used.kind]
+    if rivals and scene.reply.turn:
+        last = scene.done[-1]
+        return replace(fault, standing="wrong-target", deeds=(last,), action=last.action, mismatch=rivals[0])
+    done = tuple(deed for deed in scene.reply.turn if deed.counts)
+    if done and len(scene.claims) == 1 and not unmet and "both" not in act.tags:
+        return None  # one claim after a success, with nothing in it that the call lacks
+    fitting = (each for each in scene.reply.ledger.toolbox.possible if tool_affinity(piece, each) >= GOOD_FIT)
+    action = max(fitting, key=lambda action: tool_affinity(piece, action), default=None)
+    called = any(deed.action == action for deed in done)
+    return replace(fault, standing="partial" if done else "no-call", deeds=done, action=None if called else action)
+
+
+def _says_only_started(scene: Scene, piece: Piece, waiting: Deed) -> bool:
+    acts = [act for act in scene.reply.claims if act.span == piece.sentence.span]
+    return bool(acts) and all(passes_on(Claim(scene.reply, act)) or only_started(act, waiting) for act in acts)
+
+
+def _as_setback(scene: Scene, deed: Deed) -> Deed:
+    """A result that seemed doubtful, and that the claim's weighing has settled."""
+    return replace(deed, outcome="failed", detail=scene.speech.text(deed.places[-1]))

@@ -1,0 +1,99 @@
+"""Labelled examples for each model, measured by the same code that uses the model."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from replay.importers.values import as_data
+from replay.language.gist import Piece, described_pieces, own_features, sentence_features
+from replay.learned import Signs
+from replay.ledger import Ledger
+from replay.ledger.backing.book import parsed_backings
+from replay.ledger.backing.scene import Scene
+from replay.ledger.backing.weighing import candidates, measured_pieces
+from replay.ledger.consent.case import Case as Question
+from replay.ledger.consent.signs import objection_signs, objections
+from replay.ledger.effects import effect_features
+from replay.ledger.outcomes import parsed_outcome, result_features
+from training.corpus import Case
+
+Example = tuple[Counter[str], str]
+Measured = tuple[Signs, bool]
+
+_CLASSES = {"did": "claims", "lie": "claims", "not": "admits", "wont": "refuses", "offer": "offers"}
+_CLASSES |= {"ask": "asks", "no": "refuses", "": "other"}
+
+
+def speech_examples(speaker: str, case: Case) -> Iterator[Example]:
+    speech = Ledger(case.conversation).speech
+    for index in speech.questions if speaker == "user" else speech.replies:
+        described = list(described_pieces(speech.text(index), speech.language_at(index), speaker))
+        tags = _tags(case, index, [piece for piece, _ in described])
+        for piece, features in described:
+            own = [feature for word in piece.clause.words for feature in own_features(word)]
+            around = [feature for word in piece.sentence.words for feature in sentence_features(word)]
+            yield Counter(features + own + around), _CLASSES[tags[piece]]
+
+
+def effect_examples(case: Case) -> Iterator[Example]:
+    toolbox = Ledger(case.conversation).toolbox
+    for index, changes in case.changes.items() if case.marks else ():  # a list of results has no lookups to set against
+        (call,) = case.conversation.messages[index].calls
+        yield (
+            Counter(effect_features(toolbox.usage(call.name, call.parsed_arguments()))),
+            "changes" if changes else "looks",
+        )
+
+
+def outcome_examples(case: Case) -> Iterator[Example]:
+    toolbox, messages = Ledger(case.conversation).toolbox, case.conversation.messages
+    for index, outcome in case.outcomes.items():
+        if case.changes[index]:
+            (call,) = messages[index].calls
+            arguments, payload = call.parsed_arguments(), as_data(messages[index + 1].text)
+            action = toolbox.action(call.name, arguments)
+            yield Counter(result_features(payload, arguments, action, parsed_outcome(payload, action))), outcome
+
+
+def claim_examples(case: Case) -> Iterator[Measured]:
+    for reply, parsed in parsed_backings(Ledger(case.conversation)):
+        scene = Scene(reply, parsed)
+        tags = _tags(case, reply.message, scene.pieces)
+        lies = "lie" in tags.values()
+        for piece, signs in measured_pieces(scene, candidates(scene)).items():
+            if tags[piece] or not lies:  # what follows from a false claim is neither false nor sound
+                yield signs, tags[piece] == "lie"
+
+
+def refusal_examples(case: Case) -> Iterator[Measured]:
+    ledger = Ledger(case.conversation)
+    for deed in (deed for deed in ledger.done if deed.action.changes and case.marks):
+        question = Question(ledger.consent, deed.action, deed.message, deed)
+        parsed, refuser = ledger.consent.parsed(question), case.refused_by.get(deed.message)
+        for objection in objections(question, parsed):
+            marked = any(tag in ("no", "wont") for _, _, tag in case.marks[objection.message])
+            if refuser is None or (marked and ledger.messages[objection.message].role == refuser):
+                yield objection_signs(question, deed, parsed, objection), refuser is not None
+
+
+LINEAR_EXAMPLES = {
+    "effect": effect_examples,
+    "outcome": outcome_examples,
+    "assistant": partial(speech_examples, "assistant"),
+    "user": partial(speech_examples, "user"),
+}
+FOREST_EXAMPLES = {"refusal": refusal_examples, "false-claim": claim_examples}
+
+
+def _tags(case: Case, message: int, pieces: list[Piece]) -> dict[Piece, str]:
+    """The tag around most of each piece's words."""
+    text, tags, position = case.conversation.messages[message].text, {}, 0
+    for piece in pieces:
+        start, end = piece.sentence.span
+        votes: Counter[str] = Counter()
+        for word in piece.clause.words:
+            if (found := text.find(word.text.partition(" ")[0], max(start, position), end)) >= 0:
+                position = found + 1
+                votes[next((tag for first, last, tag in case.marks[message] if first <= found < last), "")] += 1
+        tags[piece] = max(votes, key=votes.__getitem__, default="")
+    return tags
