@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from replay.api.arrivals import Lookout, Topic
 from replay.api.checks import CheckOptions, Paths
 from replay.errors import ReplayError
 from replay.store import Store
@@ -43,6 +44,7 @@ __all__ = [
     "Row",
     "Status",
     "Store",
+    "Topic",
     "Triage",
     "Worklist",
     "finding_text",
@@ -69,6 +71,7 @@ class Triage:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.verdicts = Verdicts(store)
+        self._lookout = Lookout(store)
         self._runs: dict[str, Replayed] = {}
         self._indexed = ""
 
@@ -104,6 +107,12 @@ class Triage:
         if run not in self._runs:
             self._runs[run] = Replayed(self.store, run)
         return self._runs[run]
+
+    def arrivals(self) -> set[Topic]:
+        """What other processes have changed since the last call."""
+        if "runs" in (changed := self._lookout.changes()):
+            self.forget_runs()
+        return changed
 
     def forget_runs(self) -> None:
         """Read them afresh from now on."""

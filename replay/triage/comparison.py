@@ -17,7 +17,7 @@ from replay.triage.replayed import Replayed
 _COMPARED_CHARACTERS = 20_000  # of a reply; comparing words takes quadratic time at worst
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Step:
     call: Call
     result: str

@@ -56,6 +56,10 @@ class Item:
     finding: Finding
     label: Label | None
 
+    def is_same(self, other: "Item") -> bool:
+        """Each list has its own items."""
+        return self.finding.id == other.finding.id and self.place == other.place
+
 
 def find_groups(store: Store, query: Query, unwanted: Callable[[], bool] = lambda: False) -> list[Group]:
     """Groups with errors first, then the largest. The search stops, with no groups, once it is `unwanted`."""

@@ -31,27 +31,29 @@ async def test_it_opens_on_the_worst_finding_and_q_quits(user):
 
 @driven()
 async def test_verdicts_notes_and_undo(user):
-    await user.press("c", "x")
+    await user.press("c", "x", "w")
     await user.type("by phone")
     await user.press("enter", "a")
     await user.type("ask")
-    await user.press("enter", "x", "enter")
+    await user.press("enter", "x")
+    assert stored()["quote-ar"] == ("false-alarm", "", "ask")
+    await user.press("w", "enter")
     assert stored() == {
         "quote-en": ("confirmed", "create_quote failed: pricing service timed out after 20 s", ""),
         "quote-ru": ("false-alarm", "by phone", ""),
         "quote-ar": ("false-alarm", "by phone", "ask"),
     }
     assert user.reading == "refusal"
-    await user.press("u")
+    await user.press("u", "u")
     assert (user.reading, stored()["quote-ar"]) == ("quote-ar", (None, "", "ask"))
-    await user.press("x", "escape", "v")
+    await user.press("v")
     assert "Confirmed findings" in user.screen
     assert (user.reading, stored()["quote-ar"][0]) == ("quote-en", None)
 
 
 @driven()
 async def test_keys_typed_ahead_reach_the_right_findings(user):
-    for name in ["c", "j", "x", *"ok", "enter", "slash", *"delivery", "enter", "c"]:
+    for name in ["c", "j", "x", "w", *"ok", "enter", "slash", *"delivery", "enter", "c"]:
         user.app.post_message(events.Key(name, name if len(name) == 1 else None))
     await user.press("n")
     assert (stored().keys(), stored()["quote-ar"][1]) == ({"quote-en", "quote-ar", "delivery"}, "ok")
@@ -63,6 +65,17 @@ async def test_one_key_settles_a_group(user):
     assert (len(stored()), user.reading) == (3, "refusal")
     await user.press("c", "c", "f5")
     assert "No open findings in 6 conversations" in user.screen
+
+
+@driven()
+async def test_a_reason_goes_to_the_last_verdicts_or_to_the_one_under_the_cursor(user):
+    await user.press("w")
+    assert "no verdict" in user.toasts
+    await user.press("x", "X", "w", "down", "enter", "g", "l", "j", "w")
+    await user.type("a test")
+    await user.press("enter")
+    reasons = {key: reason for key, (_, reason, _) in stored().items()}
+    assert reasons == {"quote-en": "a test"} | dict.fromkeys(["quote-ru", "quote-ar"], "the wording was misread")
 
 
 @driven()

@@ -42,7 +42,7 @@ def test_a_runs_findings_and_the_judges_are_open_to_triage(store):
         assert "5 assistant Thanks! I've emailed your quote." in user.screen
         await user.press("c")
         assert "advisory, by umpire" in user.screen
-        await user.press("x", "enter", "p")
+        await user.press("x", "p")
         assert "a postmortem is about a recording" in user.toasts
 
     drive(script)

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from replay.store import Store
-from replay.store.labels import load_labels
+from replay.store.findings import findings_of
+from replay.store.labels import Place, label_finding, load_labels, save_labels
 from tests.support.logs import calls, log, says, write_jsonl
 from tests.support.logs import user as asks
 from tests.tui import shop
@@ -52,12 +53,49 @@ async def test_new_findings_appear_and_the_cursor_keeps_its_own(user):
 
 @driven()
 async def test_a_dialog_is_answered_for_the_finding_that_it_was_opened_on(user):
-    await user.press("x")
+    await user.press("x", "w")
     arrive("late")
     await user.pilot.pause(0.5)
     await user.press("enter")
     await until(user, "1 new finding")
     assert (user.reading, judged()) == ("quote-ru", {"quote-en"})
+
+
+@driven()
+async def test_the_conversations_follow_the_store(user):
+    await user.press("2", "j")
+    arrive("late")
+    await until(user, "late  ")
+    assert user.reading == "quote-ru"
+
+
+@driven(size=(130, 38))
+async def test_the_grid_and_a_diff_follow_the_store_and_keep_their_place(user):
+    await user.press("3")
+    with Store(DB) as store:
+        shop.replayed(store, "careful", [([says("One moment.")], [])])  # made again, it is now the last
+        shop.replayed(store, "terse", [([says("No.")], [])])
+    await until(user, "hasty, run 1 of 3")
+    await user.press("enter")
+    with Store(DB) as store:
+        shop.replayed(store, "hasty", [([says("First.")], []), ([says("Second.")], [])])
+    await until(user, "Second.")
+
+
+@driven()
+async def test_a_runs_findings_follow_the_store(user):
+    await user.press("3", "f")
+    lie = [says("Thanks! I've emailed your quote.")], ["I've emailed your quote."]
+    with Store(DB) as store:
+        shop.replayed(store, "hasty", [lie] * 3)
+    await until(user, "3 open of 3")
+
+
+@driven()
+async def test_a_colleagues_verdict_takes_its_finding_off_the_list(user):
+    with Store(DB) as store:
+        save_labels(store, [label_finding(Place("refusal"), findings_of(store, "refusal")[0], "confirmed")])
+    await until(user, "4 open of 4")
 
 
 @driven(db=Path("later.db"))

@@ -18,7 +18,7 @@ LEDGER = [
 SCREENS = {
     "findings": (NARROW, []),
     "findings-wide-light": (WIDE, ["T"]),
-    "false-alarm": (NARROW, ["x"]),
+    "false-alarm": (NARROW, ["x", "w"]),
     "replay": (NARROW, ["r"]),
     "help": (NARROW, ["question_mark"]),
     "conversations": (NARROW, ["2", "j"]),

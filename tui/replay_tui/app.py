@@ -1,6 +1,7 @@
 """The application: its screens, what they share, and the work that outlasts any one of them."""
 
 import os
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,9 +16,8 @@ from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.timer import Timer
 
-from replay.api.arrivals import store_extent
 from replay.api.checks import CheckOptions
-from replay.api.triage import Overview, Place, Store, Triage, open_logs
+from replay.api.triage import Overview, Place, Store, Topic, Triage, open_logs
 from replay.errors import ReplayError
 from replay.text import count, one_line, printable
 from replay_tui import notices
@@ -65,7 +65,7 @@ class ReplayApp(App[ReplayError]):
         self.overview = Overview(0, 0, 0)
         self.keys: list[str] | None = None  # the conversations of the logs that were opened; None: the whole store
         self.loads = 0  # times that logs were opened or the store was read anew
-        self.arrivals = 0  # times that another process was seen to have changed the store
+        self.arrivals: Counter[Topic] = Counter()  # times that another process was seen to have changed each
         self.edits = 0  # verdicts given and turns replayed
         self.latest_retry: Place | None = None
         self._paths = list(paths)
@@ -73,7 +73,6 @@ class ReplayApp(App[ReplayError]):
         self._saying = ""
         self._silence: Timer | None = None
         self._opened = False
-        self._extent: object = None  # of the store, at the last overview
 
     @property
     def status(self) -> Content:
@@ -178,7 +177,7 @@ class ReplayApp(App[ReplayError]):
             return
         await self.backend.ask(Triage.forget_runs)
         if self.keys is None:
-            self.overview = await self.backend.ask(self._overview)
+            self.overview = await self.backend.ask(Triage.overview)
         self.loads += 1
         if isinstance(self.screen, BaseScreen):
             self.screen.catch_up()
@@ -204,20 +203,16 @@ class ReplayApp(App[ReplayError]):
             yield SystemCommand(title, "", performing(action))
         yield SystemCommand("Theme", "Choose among all the themes", self.action_change_theme)
 
-    def _overview(self, triage: Triage) -> Overview:
-        self._extent = store_extent(triage.store)
-        return triage.overview()
-
     async def _follow(self) -> None:
         busy = any(not worker.is_finished for worker in self.workers if worker.node is not self or not self._opened)
-        if busy or self.keys is not None or not self.screen_stack or not isinstance(screen := self.screen, BaseScreen):
+        if busy or not self.screen_stack or not isinstance(screen := self.screen, BaseScreen):
             return
         if not self._opened:
             await self.action_reload()
             return
-        if self._extent != await self.backend.ask(lambda triage: store_extent(triage.store)):
-            self.overview = await self.backend.ask(self._overview)
-            self.arrivals += 1
+        self.arrivals.update(changed := await self.backend.ask(Triage.arrivals))
+        if "logs" in changed and self.keys is None:
+            self.overview = await self.backend.ask(Triage.overview)
             self._show_status()
         await screen.follow()
 
@@ -228,7 +223,7 @@ class ReplayApp(App[ReplayError]):
                     await self.backend.work(partial(open_logs, paths=self._paths, options=self.options))
                 )
             else:
-                await self._show_logs((None, await self.backend.ask(self._overview)))
+                await self._show_logs((None, await self.backend.ask(Triage.overview)))
         except (ReplayError, OSError) as error:
             self.exit(ReplayError(str(error)))
 

@@ -53,6 +53,8 @@ class BaseScreen(Screen[None]):
 
     async def follow(self) -> None:
         """Show what has arrived in the store, where that need not disturb the reader."""
+        if self._loaded != self.version():
+            self.catch_up()
 
     def commands(self) -> Iterable[tuple[str, str]]:
         """What the palette offers besides the keys: titles, and actions of this screen."""

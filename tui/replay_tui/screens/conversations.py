@@ -7,6 +7,8 @@ from replay_tui.screens.reading import ReadingScreen
 from replay_tui.widgets.lists import ConversationList
 from replay_tui.widgets.pager import Pager
 
+_MOST_ARRIVALS = 10 * PAGE
+
 
 class ConversationsScreen(ReadingScreen):
     def __init__(self) -> None:
@@ -14,20 +16,29 @@ class ConversationsScreen(ReadingScreen):
         self.rows.border_title = "Conversations, the last ingested first"
         super().__init__(self.rows, "words of a message, a call or a result")
         self._more = False
+        self._loads = 0  # the host's, when the list was made
 
     async def load(self) -> None:
-        words = self.filter.value
+        """The cursor keeps its conversation. Should that be far down by now, the list stays as it is."""
+        words, here = self.filter.value, self.rows.current
+        kept = here.key if here and (words, self.host.loads) == (self.words, self._loads) else None
         self.rows.border_subtitle = "searching…"
         listed = await self._page(words, 0)
+        while kept and self._more and all(row.key != kept for row in listed):
+            if len(listed) > self.rows.index + _MOST_ARRIVALS:
+                self._show(list(self.rows.blocks), None)
+                self.host.say("The store has changed; f5 reads it again")
+                return
+            listed += await self._page(words, len(listed))
         keys = [row.key for row in listed]
-        kept = self.rows.current.key if self.rows.current and words == self.words else None
-        self.words = words
-        self._show(listed, keys.index(kept) if kept in keys else 0)
+        here = self.rows.current if words == self.words else None  # it may have moved meanwhile
+        self.words, self._loads = words, self.host.loads
+        self._show(listed, keys.index(here.key) if here and here.key in keys else 0)
         self.show_notice(None if listed else notices.no_conversations(words))
         self.read_chosen()
 
     def version(self) -> object:
-        return self.host.loads, self.host.arrivals
+        return self.host.loads, self.host.arrivals["logs"], self.host.arrivals["verdicts"]
 
     async def chosen(self) -> tuple[Place, Finding | None] | None:
         return (Place(self.rows.current.key), None) if self.rows.current else None

@@ -48,11 +48,18 @@ class DiffScreen(ActingScreen):
     def body(self) -> ComposeResult:
         yield self.view
 
+    def version(self) -> object:
+        return self.host.loads, self.host.arrivals["runs"]
+
     async def load(self) -> None:
-        if self.comparison:
-            await self._compare(self._place, self.comparison.baseline, self._current_turn())
-        else:
+        """Read again, it keeps its repeat and turn; and its very line, if this conversation is as it was."""
+        if (old := self.comparison) is None:
             await self._compare(self._place, "", self._turn)
+            return
+        new = await self.host.backend.ask(lambda triage: compare(triage, old.conversation, old.run, old.baseline))
+        if self.comparison is old and new != old:
+            self.comparison = new
+            self._show(new, self.repeat, self._current_turn() or 0)
 
     async def target(self) -> Target:
         if (pair := self.view.pair) is None:

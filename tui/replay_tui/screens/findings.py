@@ -24,7 +24,7 @@ from replay.api.triage import (
 )
 from replay.errors import ReplayError
 from replay.findings import Finding
-from replay.text import count
+from replay.text import count, one_line
 from replay_tui import notices
 from replay_tui.keys import key
 from replay_tui.look import dotted, line
@@ -37,7 +37,8 @@ T = TypeVar("T")
 class FindingsScreen(ReadingScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("c", "judge('confirmed')", "Confirm", "Confirm it and go on; on a group's row, the whole group", show=True),
-        key("x", "judge('false-alarm')", "False alarm", "Mark it as a false alarm, with a reason", show=True),
+        key("x", "judge('false-alarm')", "False alarm", "Mark it as a false alarm and go on", show=True),
+        key("w", "explain", "Why", "Give the reason for the last verdict, or for the one under the cursor"),
         key("a", "note", "Note", "Add a note, or edit it", show=True),
         key("C", "judge('confirmed', True)", "Confirm the group", "Confirm every open finding of the group"),
         key("X", "judge('false-alarm', True)", "Dismiss the group", "Mark the group's open findings as false alarms"),
@@ -56,7 +57,7 @@ class FindingsScreen(ReadingScreen):
         self.wanted = Query()
         self.worklist: Worklist | None = None
         self._searches = 0
-        self._arrivals = 0  # the host's, when the list was made
+        self._arrivals: object = None  # when the list was made
 
     def commands(self) -> list[tuple[str, str]]:
         return [
@@ -67,7 +68,7 @@ class FindingsScreen(ReadingScreen):
     async def load(self) -> None:
         query = replace(self.wanted, words=self.filter.value, keys=self.host.keys)
         search = self._searches = self._searches + 1
-        self._arrivals = self.host.arrivals
+        self._arrivals = self._arrived()
 
         def find(triage: Triage) -> tuple[Worklist, Item | None]:
             worklist = triage.worklist(query, lambda: search != self._searches)
@@ -82,7 +83,7 @@ class FindingsScreen(ReadingScreen):
     async def follow(self) -> None:
         """The cursor keeps its finding, so a verdict never meets another. If it cannot, the list waits."""
         old, row = self.worklist, self.rows.current
-        if old is None or old.query.run or self._arrivals == self.host.arrivals:
+        if old is None or self._arrivals == self._arrived():
             return
         if isinstance(row, More) or (old.open and isinstance(row, Item) and row.label and row.label.verdict):
             return
@@ -97,7 +98,7 @@ class FindingsScreen(ReadingScreen):
 
         worklist, kept = await self.host.backend.ask(find)
         if (self.worklist, self.rows.current) == (old, row) and (kept or not row):
-            self.worklist, self._arrivals = worklist, self.host.arrivals
+            self.worklist, self._arrivals = worklist, self._arrived()
             self._show(kept)
             self.show_notice(None if kept else notices.no_findings(old.query, self.host.overview))
             if worklist.open > old.open:
@@ -124,28 +125,35 @@ class FindingsScreen(ReadingScreen):
         worklist, row = self._selection()
         item = await self._item() if not (whole_group or isinstance(row, Group)) else None
 
-        def judge(triage: Triage, reason: str) -> tuple[Change, Row | None]:
+        def judge(triage: Triage) -> tuple[Change, Row | None]:
             if item:
-                change = triage.verdicts.judge(item, verdict, reason)
+                change = triage.verdicts.judge(item, verdict)
             else:
-                change = triage.verdicts.judge_group(worklist, group_of(row), verdict, reason)
+                change = triage.verdicts.judge_group(worklist, group_of(row), verdict)
             return change, worklist.step(item or row, 1) if verdict else None
 
-        async def give(reason: str) -> None:
-            change, following = await self.host.backend.ask(lambda triage: judge(triage, reason))
-            self._show(following or item or row)
-            self.changed(change)
-            if verdict and not following and not worklist.open:
-                self.host.say(f"{change.description}. None is left open here")
+        change, following = await self.host.backend.ask(judge)
+        self._show(following or item or row)
+        self.changed(change)
+        if verdict == "false-alarm":
+            self.host.say(f"{change.description} · w: why")
+        elif verdict and not following and not worklist.open:
+            self.host.say(f"{change.description}. None is left open here")
 
-        if verdict != "false-alarm":
-            await give("")
-            return
+    async def action_explain(self) -> None:
         from replay_tui.screens.dialogs import Ask
 
-        what = "is this a false alarm" if item else f"are these {group_of(row).open:,} false alarms"
-        reasons = await self.host.backend.ask(lambda triage: triage.verdicts.false_alarm_reasons())
-        await self.ask(Ask(f"Why {what}?", "type a reason, or choose one", suggestions=reasons), give)
+        here = await self._item()
+        items = await self.host.backend.ask(lambda triage: triage.verdicts.to_explain(here))
+
+        async def save(reason: str) -> None:
+            self.changed(await self.host.backend.ask(lambda triage: triage.verdicts.explain(items, reason)))
+            if self.worklist and self.worklist.query.status != "open" and items[0].group not in self.worklist.groups:
+                await self.load()  # it holds these verdicts as they were
+
+        what = count(len(items), "verdict") if items[1:] else f"“{one_line(items[0].finding.quote, 40)}”"
+        reasons = await self.host.backend.ask(lambda triage: triage.verdicts.usual_reasons(items[0]))
+        await self.ask(Ask(f"Why? {what}", "type a reason, or choose one", suggestions=reasons), save)
 
     async def action_note(self) -> None:
         from replay_tui.screens.dialogs import Ask
@@ -202,6 +210,10 @@ class FindingsScreen(ReadingScreen):
         self.wanted = query
         self.rows.border_title = line(_title(query))
         self.start(self.load, "load")
+
+    def _arrived(self) -> object:
+        arrivals = self.host.arrivals
+        return arrivals["runs" if self.wanted.run else "logs"], arrivals["verdicts"]
 
     def _selection(self) -> tuple[Worklist, Row]:
         if self.worklist is None or self.rows.current is None:

@@ -162,7 +162,7 @@ class ReadingScreen(ActingScreen):
         case, finding = self.reader.transcript.case, self.reader.transcript.finding
         if case is None or not self.has_class("-ledger"):
             return
-        subject = case.place, self.host.loads, self.host.arrivals
+        subject = case.place, self.host.loads, self.host.arrivals.total()
         if self._ledger is None or self._ledger[0] != subject:
             self.reader.ledger.show([], None)
             await asyncio.sleep(_LEDGER_DELAY)

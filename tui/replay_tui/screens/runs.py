@@ -35,7 +35,7 @@ class RunsScreen(BaseScreen):
         yield Static(notices.no_runs(), id="notice")
 
     def version(self) -> object:
-        return self.host.loads, self.host.edits
+        return self.host.loads, self.host.edits, self.host.arrivals["runs"], self.host.arrivals["verdicts"]
 
     async def load(self) -> None:
         self.scorecard.border_subtitle = "scoring…"

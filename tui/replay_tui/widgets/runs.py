@@ -63,11 +63,16 @@ class ScenarioGrid(Pager[Scenario]):
         return list(self._runs)[self._column]
 
     def show(self, card: Scorecard) -> None:
-        if not self._runs and card.grid:
+        """The cursor keeps its scenario and its run."""
+        names, here = [run.name for run in card.runs], self.current
+        if self._runs and self.run in names:
+            self._column = names.index(self.run)
+        elif card.grid:
             cells = card.grid[0].cells
-            self._column = [run.name for run in card.runs].index(max(cells, key=lambda name: cells[name].failed))
+            self._column = names.index(max(cells, key=lambda name: cells[name].failed))
         self._runs = {run.name: run.verdict for run in card.runs}
-        self.set_blocks(card.grid)
+        rows = {(row.conversation, row.turn): index for index, row in enumerate(card.grid)}
+        self.set_blocks(card.grid, rows.get((here.conversation, here.turn)) if here else None)
         self.action_column(0)
 
     async def action_open(self) -> None:
