@@ -7,9 +7,10 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from replay.errors import ReplayError
+from replay.importers.piles import grouped
 from replay.importers.times import read_time
 from replay.importers.traces.dialects import read_step
-from replay.importers.traces.grouping import Tree, conversation_groups
+from replay.importers.traces.grouping import Grouping, Tree
 from replay.importers.values import MISSHAPEN
 from replay.store import Store, spans
 from replay.store.conversations import load_conversation
@@ -98,8 +99,10 @@ def _spans_of(bundle: spans.Bundle, conversations: set[str]) -> set[tuple[str, s
     for span in bundle.spans if conversations else ():
         with suppress(*MISSHAPEN):
             steps.append(read_step(span))
-    groups = conversation_groups(Tree(steps))
-    own = (group for group in groups if (group[0].conversation or group[0].trace) in conversations)
+    grouping = Grouping()
+    for trace in grouped(steps, lambda step: step.trace):
+        grouping.add(Tree(trace))
+    own = (group for group in grouping.conversations() if (group[0].conversation or group[0].trace) in conversations)
     return {(step.trace, step.id) for group in own for step in group}
 
 

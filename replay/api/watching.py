@@ -94,7 +94,7 @@ class Watch:
         """Spans wait in the store for the rest of their trace, unless a journal says what ran."""
         for assemble, fragments in addition.reader.fragments.items():
             if assemble is otlp.assemble and not self._journal.files:
-                self._inbox.receive(receipt, fragments, time.time())
+                self._inbox.receive(receipt, list(fragments), time.time())
             else:
                 self._fragments.add(str(addition.path), assemble, fragments)
 

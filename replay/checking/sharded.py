@@ -9,6 +9,7 @@ from replay.contract import Contract
 from replay.contract.sections.columns import SECTION as COLUMNS
 from replay.conversation import Conversation, Tool
 from replay.importers import LogReader, Unreadable
+from replay.importers.piles import Pile
 from replay.importers.records import Line
 from replay.importers.shards import Piece, Shard, read_shard, shards_of
 from replay.parallel import Pool
@@ -42,10 +43,11 @@ def judge_pieces(
     pieces: Iterable[Piece], reader: LogReader, work: ShardWork[Result], jobs: int | None, cluster: str | None
 ) -> Iterator[Result | Unreadable]:
     """First the whole conversations, in order; then those that `reader` assembles from fragments."""
-    returned: list[Line] = []
+    returned: Pile[Line] = Pile()
     with Pool(work, jobs, cluster) as pool:
         for results, fragments in pool.map(shards_of(pieces)):
-            returned += fragments
+            for line in fragments:
+                returned.append(line)
             for result in results:
                 if isinstance(result, Unreadable):
                     reader.note_damage(result.source)

@@ -2,7 +2,7 @@
 
 import pickle
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from replay.conversation import Conversation
@@ -22,7 +22,7 @@ class Fragments:
         self._files: set[str] = set()
         self.damaged: set[str] = set()  # files with a record that could not be read
 
-    def add(self, file: str, assemble: Assemble, fragments: list[Any]) -> None:
+    def add(self, file: str, assemble: Assemble, fragments: Iterable[Any]) -> None:
         kind = f"{assemble.__module__}.{assemble.__qualname__}"
         self._formats[kind] = assemble
         self._files.add(file)

@@ -2,7 +2,6 @@
 
 import io
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +12,7 @@ from replay.conversation import Conversation
 from replay.importers import gaps
 from replay.importers.formats import Format, added_format_of, begins_history, format_of, wrapped_records
 from replay.importers.locations import LogFile, find_logs
+from replay.importers.piles import Pile
 from replay.importers.records import Line, Record, Unreadable, file_of, json_parts
 from replay.importers.streams import RefusedError, open_log, read_whole
 from replay.importers.values import MISSHAPEN, as_text
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 Read = Conversation | Unreadable
 Part = Line | Record | Unreadable
-Assemble = Callable[[list[Any]], Iterable[Read]]
+Assemble = Callable[[Any], Iterable[Read]]
 
 _EXPECTED = "expected conversations or traces as JSON, JSONL or OTLP, or CSV or SQLite with role and text columns"
 
@@ -49,7 +49,7 @@ class LogReader:
     def __init__(self, columns: Columns | None = None) -> None:
         self._columns = columns or Columns()
         self._damaged: set[str] = set()
-        self.fragments: defaultdict[Assemble, list[Any]] = defaultdict(list)
+        self.fragments: dict[Assemble, Pile[Any] | list[Any]] = {}
 
     def read_file(self, file: LogFile) -> Iterator[Read]:
         for part in self.parts_of(file):
@@ -88,7 +88,7 @@ class LogReader:
         while self.fragments:
             assemble = next(iter(self.fragments))
             fragments = self.fragments.pop(assemble)
-            source, read = getattr(fragments[0], "source", ""), None
+            source, read = getattr(next(iter(fragments)), "source", ""), None
             try:
                 for read in assemble(fragments):
                     if isinstance(read, Conversation) and file_of(read.source) in self._damaged:
@@ -169,7 +169,13 @@ class LogReader:
             if isinstance(read, Conversation | Unreadable):
                 yield read
             else:
-                self.fragments[reader.assemble].append(read)  # type: ignore[attr-defined]
+                self._kept_for(reader.assemble).append(read)  # type: ignore[attr-defined]
+
+    def _kept_for(self, assemble: Assemble) -> Pile[Any] | list[Any]:
+        """Another package's fragments stay in a list, since they may not bear pickling."""
+        if assemble not in self.fragments:
+            self.fragments[assemble] = Pile() if assemble.__module__.startswith(f"{__package__}.") else []
+        return self.fragments[assemble]
 
     def _unknown(self, value: Any) -> str:
         from replay.importers.columns import flattened, is_journal

@@ -1,6 +1,6 @@
 """Trajectories in the Agent Trajectory Interchange Format, with their continuations and sub-agents."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -53,7 +53,8 @@ def read(record: Data, source: str) -> Iterator[Trajectory]:
         yield from read(embedded, source)
 
 
-def assemble(trajectories: list[Trajectory]) -> Iterator[Conversation]:
+def assemble(read: Iterable[Trajectory]) -> Iterator[Conversation]:
+    trajectories = list(read)
     by_name = {name: trajectory for trajectory in trajectories for name in trajectory.names}
     delegates: set[int] = set()
     for trajectory in reversed(trajectories):  # an embedded one comes after its parent

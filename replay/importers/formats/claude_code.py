@@ -1,7 +1,6 @@
 """Claude Code's session files and stream-json output. A sub-agent's calls join its parent's conversation."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -9,6 +8,7 @@ from replay.conversation import Conversation, Message, Usage, exchanges
 from replay.importers import gaps
 from replay.importers.envelope import completed, read_usage, total_usage
 from replay.importers.messages import extend_reply, read_messages
+from replay.importers.piles import grouped
 from replay.importers.records import file_of
 from replay.importers.timeline import Entry, runs_of, woven
 from replay.importers.times import iso_time, seconds
@@ -61,12 +61,12 @@ def read(record: Data, source: str) -> Iterator[Line]:
     )
 
 
-def assemble(lines: list[Line]) -> Iterator[Conversation]:
-    sessions: defaultdict[str, dict[str, Line]] = defaultdict(dict)
-    for line in lines:
-        sessions[line.session].setdefault(line.id, line)  # compaction writes earlier lines again
-    for session, unique in sessions.items():
-        yield _conversation(session, list(unique.values()))
+def assemble(lines: Iterable[Line]) -> Iterator[Conversation]:
+    for session in grouped(lines, lambda line: line.session):
+        unique: dict[str, Line] = {}
+        for line in session:
+            unique.setdefault(line.id, line)  # compaction writes earlier lines again
+        yield _conversation(session[0].session, list(unique.values()))
 
 
 def _conversation(session: str, lines: list[Line]) -> Conversation:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from replay.conversation import Conversation, Mark, Message
 from replay.importers import gaps
@@ -32,7 +32,7 @@ def read(record: Data, source: str) -> Iterator[Record]:
         yield Record(payload | {"line": record["type"]}, source)
 
 
-def assemble(records: list[Record]) -> Iterator[Conversation]:
+def assemble(records: Iterable[Record]) -> Iterator[Conversation]:
     files: defaultdict[str, list[Record]] = defaultdict(list)
     for record in records:
         files[file_of(record.source)].append(record)

@@ -1,10 +1,12 @@
 """LangSmith runs: exported, or as its client sends them, in batches or multipart bodies."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import reduce
 
 from replay.conversation import Conversation
 from replay.importers.envelope import read_usage, request_tools
+from replay.importers.piles import Pile, grouped
 from replay.importers.records import Record, Unreadable, decode
 from replay.importers.times import seconds
 from replay.importers.traces import assembly
@@ -37,18 +39,16 @@ def multipart_records(bodies: bytes, name: str) -> Iterator[Record | Unreadable]
             yield Record({"patch": [fields | {"id": part[2].decode(errors="replace")}]}, f"{name}:{number}")
 
 
-def assemble(sent: list[Record]) -> Iterator[Conversation | Unreadable]:
-    runs: dict[str, Record] = {}
-    for update in sent:
-        run = runs.setdefault(update.value["id"], Record({}, update.source))
-        run.value = _merged(run.value, update.value)
-    steps = []
-    for run in runs.values():
+def assemble(sent: Iterable[Record]) -> Iterator[Conversation | Unreadable]:
+    traces: Pile[Step] = Pile()
+    for updates in grouped(sent, lambda update: update.value["id"]):
+        run: Data = reduce(_merged, (update.value for update in updates), {})
         try:
-            steps.append(_step(run.value, run.source))
+            step = _step(run, updates[0].source)
+            traces.append(step, step.trace)
         except MISSHAPEN as error:
-            yield Unreadable(run.source, f"run {run.value['id']} cannot be read: {error}", as_text(run.value).encode())
-    yield from assembly.assemble(steps)
+            yield Unreadable(updates[0].source, f"run {run['id']} cannot be read: {error}", as_text(run).encode())
+    yield from assembly.assemble_traces(traces.groups())
 
 
 def _merged(run: Data, update: Data) -> Data:

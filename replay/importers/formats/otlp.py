@@ -8,11 +8,13 @@ from msgspec.structs import replace
 
 from replay.conversation import Conversation
 from replay.errors import ReplayError
+from replay.importers.piles import grouped
 from replay.importers.records import Unreadable, decode
 from replay.importers.streams import open_log, read_whole
 from replay.importers.traces import assembly
 from replay.importers.traces.dialects import read_step
 from replay.importers.traces.spans import Span, decode_protobuf, request_spans
+from replay.importers.traces.steps import Step
 from replay.importers.values import MISSHAPEN
 
 read = request_spans
@@ -44,13 +46,18 @@ def unfinished_traces(spans: Iterable[Span]) -> set[str]:
 
 def assemble(spans: Iterable[Span]) -> Iterator[Conversation | Unreadable]:
     """Spans may come in any order, and more than once."""
-    steps = []
-    for span in _with_their_logs(spans):
-        try:
-            steps.append(read_step(span))
-        except MISSHAPEN as error:
-            yield Unreadable(span.source, f"span {span.id} cannot be read: {error}", repr(span).encode())
-    yield from assembly.assemble(steps)
+    yield from assembly.assemble_traces(_traces(spans))
+
+
+def _traces(spans: Iterable[Span]) -> Iterator[list[Step] | Unreadable]:
+    for trace in grouped(spans, lambda span: span.trace):
+        steps = []
+        for span in _with_their_logs(trace):
+            try:
+                steps.append(read_step(span))
+            except MISSHAPEN as error:
+                yield Unreadable(span.source, f"span {span.id} cannot be read: {error}", repr(span).encode())
+        yield steps
 
 
 def _with_their_logs(spans: Iterable[Span]) -> Iterator[Span]:

@@ -1,7 +1,6 @@
 """Home-made transcripts with a row for each message, from CSV, JSONL or SQLite."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from msgspec import Struct
@@ -12,6 +11,7 @@ from replay.importers import gaps
 from replay.importers.columns import is_transcript, row_error, row_fields, row_mark
 from replay.importers.envelope import completed
 from replay.importers.messages import is_message, read_messages, role_named
+from replay.importers.piles import Pile
 from replay.importers.records import Unreadable, file_of
 from replay.importers.times import is_day_first, read_time
 from replay.importers.values import Data, as_data, as_list, as_text, first, present
@@ -46,12 +46,13 @@ class Rows:
         number = float(order) if order.replace(".", "", 1).isdecimal() else None
         yield Row(as_text(fields.get("conversation")).strip(), messages, number, as_text(fields.get("time")), source)
 
-    def assemble(self, rows: list[Row]) -> Iterator[Conversation | Unreadable]:
-        day_first = is_day_first(row.time for row in rows) if self._day_first is None else self._day_first
-        grouped: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
+    def assemble(self, rows: Iterable[Row]) -> Iterator[Conversation | Unreadable]:
+        day_first = self._day_first
+        pile: Pile[Row] = Pile()
         for row in rows:
-            grouped[row.conversation, "" if row.conversation else file_of(row.source)].append(row)
-        for group in grouped.values():
+            day_first = is_day_first([row.time]) if day_first is None else day_first
+            pile.append(row, (row.conversation, "" if row.conversation else file_of(row.source)))
+        for group in pile.groups():
             faults = list(_read_times(group, day_first))
             yield from faults[:1]
             _sort(group)

@@ -2,18 +2,20 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from replay.conversation import Conversation, Message, Tool
 from replay.importers import gaps
 from replay.importers.envelope import completed, total_usage
+from replay.importers.piles import Pile
 from replay.importers.records import Unreadable, file_of
 from replay.importers.schemas import add_tools
 from replay.importers.timeline import Entry, Run, runs_of, woven
 from replay.importers.times import iso_time
-from replay.importers.traces.grouping import Tree, conversation_groups
+from replay.importers.traces.early_tools import backdate_questions
+from replay.importers.traces.grouping import Grouping, Tree
 from replay.importers.traces.steps import Step
-from replay.importers.traces.threads import Atom, Thread, inputs_time, read_threads, system_prompt
+from replay.importers.traces.threads import Atom, Thread, read_threads, system_prompt
 from replay.importers.traces.tool_runs import join_tool_runs
 
 _NO_CONTENT = (
@@ -22,14 +24,27 @@ _NO_CONTENT = (
 )
 
 
-def assemble(steps: list[Step]) -> Iterator[Conversation | Unreadable]:
+def assemble(steps: Iterable[Step]) -> Iterator[Conversation | Unreadable]:
+    traces: Pile[Step] = Pile()
+    for position, step in enumerate(steps):
+        step.position = position
+        traces.append(step, step.trace)
+    yield from assemble_traces(traces.groups())
+
+
+def assemble_traces(traces: Iterable[list[Step] | Unreadable]) -> Iterator[Conversation | Unreadable]:
     """Traces with neither a model request nor a tool run, such as health checks, are passed over."""
-    tree = Tree(steps)
-    _drop_wrappers(tree)
+    grouping = Grouping()
+    for trace in traces:
+        if isinstance(trace, Unreadable):
+            yield trace
+        else:
+            _drop_wrappers(tree := Tree(trace))
+            grouping.add(tree)
     empty: dict[str, Unreadable] = {}  # one for each file
-    for group in conversation_groups(tree):
+    for group in grouping.conversations():
         if any(step.kind == "tool" or step.inputs or step.outputs for step in group):
-            yield _conversation(group, tree)
+            yield _conversation(group)
         elif silent := next((step for step in group if step.kind == "model"), None):
             reason = silent.gaps[0] if silent.gaps else _NO_CONTENT
             empty.setdefault(file_of(silent.source), Unreadable(silent.source, reason))
@@ -51,16 +66,16 @@ def _drop_wrappers(tree: Tree) -> None:
                 outer.result.mark = outer.result.mark or step.result.mark
 
 
-def _conversation(steps: list[Step], tree: Tree) -> Conversation:
+def _conversation(steps: list[Step]) -> Conversation:
     scopes: defaultdict[str, list[Step]] = defaultdict(list)  # by the tool run that they serve; "" is the assistant
     for step in steps:
         if step.kind != "other":
-            scopes[next((a.id for a in tree.ancestors(step) if a.kind == "tool"), "")].append(step)
+            scopes[step.serves].append(step)
     own = scopes.pop("", [])
     threads, asides = _threads(own)
-    entries, runs = _timeline(threads, own)
+    entries, runs = _timeline(threads, own, steps)
     for delegated in scopes.values():
-        theirs, more = _timeline(_threads(delegated)[0], delegated)
+        theirs, more = _timeline(_threads(delegated)[0], delegated, steps)
         runs += runs_of(theirs) + more
     requests = sorted((step for thread in threads for step in thread.steps), key=lambda step: step.start)
     prompt = next(filter(None, map(system_prompt, requests)), "")
@@ -111,34 +126,13 @@ def _has_tools(thread: Thread) -> bool:
     return any(step.tools or any(message.calls for message in step.outputs) for step in thread.steps)
 
 
-def _timeline(threads: list[Thread], steps: list[Step]) -> tuple[list[Entry], list[Run]]:
+def _timeline(threads: list[Thread], steps: list[Step], whole: list[Step]) -> tuple[list[Entry], list[Run]]:
     entries = list(heapq.merge(*(thread.entries() for thread in threads), key=lambda entry: entry.when))
     tools = [step for step in steps if step.kind == "tool"]
     entries, runs = join_tool_runs(entries, tools)
     if runs:
-        _backdate_questions(entries, [step for thread in threads for step in thread.steps] + tools)
+        backdate_questions(entries, [step for thread in threads for step in thread.steps] + tools, runs, Tree(whole))
     return entries, runs
-
-
-def _backdate_questions(entries: list[Entry], steps: list[Step]) -> None:
-    """A user's message is first seen in a model request, yet it came before the tools that its trace ran until then."""
-    asked: set[str] = set()
-    waiting: dict[str, float] = {}  # by trace: the start of its first tool run since the last request
-    began: dict[float, float] = {}  # by the time of a request's new inputs
-    for step in sorted(steps, key=lambda step: step.start):
-        if step.kind == "tool":
-            waiting.setdefault(step.trace, step.start)
-            continue
-        if step.trace in waiting and step.trace not in asked:
-            began[inputs_time(step)] = waiting[step.trace]
-        asked.add(step.trace)
-        waiting.clear()
-    questions: set[float] = set()
-    for entry in reversed(entries):
-        if entry.when in began and (entry.message.role == "user" or entry.when in questions):
-            questions.add(entry.when)
-            entry.when = began[entry.when]
-            entry.message.time = min(filter(None, (entry.message.time, iso_time(entry.when))), default=None)
 
 
 def _tools(requests: list[Step]) -> list[Tool] | None:

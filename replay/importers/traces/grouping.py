@@ -1,10 +1,12 @@
 """Find the steps of each conversation: by its id where a step or its trace has one, and else by shared history."""
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Iterator
 
+from msgspec import Struct
+
 from replay.conversation import Message
+from replay.importers.piles import Lookup, Pile
 from replay.importers.traces.steps import Step
 from replay.importers.traces.threads import atoms, is_reply
 
@@ -25,20 +27,48 @@ class Tree:
             yield (step := parent)
 
 
-def conversation_groups(tree: Tree) -> list[list[Step]]:
-    """Sets `conversation` on every step that belongs to a named one."""
-    named: dict[str, str] = {}
-    for step in tree.steps:
-        if step.conversation:
-            named.setdefault(step.trace, step.conversation)
-    inherited = [_named_by(step, tree) or named.get(step.trace, "") for step in tree.steps]
-    for step, name in zip(tree.steps, inherited, strict=True):
-        step.conversation = name
-    links = _link_traces([step for step in tree.steps if step.kind == "model" and not step.conversation])
-    groups: defaultdict[tuple[str, str], list[Step]] = defaultdict(list)
-    for step in tree.steps:
-        groups[step.conversation, "" if step.conversation else links.get(step.trace, step.trace)].append(step)
-    return list(groups.values())
+class _Request(Struct):
+    """As much of a model request as tells which conversation it continues."""
+
+    trace: str
+    digests: list[str]  # item n stands for the first n atoms of the request and its reply
+    asked: int  # how many of those are the request's
+    has_replies: bool
+    calls_seen: frozenset[str]
+    calls_made: frozenset[str]
+    response: str
+    previous_response: str
+
+
+class Grouping:
+    def __init__(self) -> None:
+        self._groups: Pile[Step] = Pile()
+        self._unnamed: Pile[list[Step]] = Pile()
+        self._requests: Pile[_Request] = Pile()
+
+    def add(self, trace: Tree) -> None:
+        """Sets `conversation` on every step that belongs to a named one, and `serves`."""
+        for step in trace.steps:
+            step.serves = next((each.id for each in trace.ancestors(step) if each.kind == "tool"), "")
+        if named := next((step.conversation for step in trace.steps if step.conversation), ""):
+            inherited = [_named_by(step, trace) or named for step in trace.steps]
+            for step, name in zip(trace.steps, inherited, strict=True):
+                step.conversation = name
+                self._groups.append(step, (name, ""), step.rank)
+        elif trace.steps:
+            self._unnamed.append(trace.steps)
+            for step in trace.steps:
+                if step.kind == "model":
+                    self._requests.append(_request(step), rank=step.rank)
+
+    def conversations(self) -> Iterator[list[Step]]:
+        """Once every trace has been added: the steps of each, in the order of time."""
+        links = _link_traces(self._requests.ranked())
+        for steps in self._unnamed:
+            first_trace = links[steps[0].trace] or steps[0].trace
+            for step in steps:
+                self._groups.append(step, ("", first_trace), step.rank)
+        return self._groups.groups()
 
 
 def _named_by(step: Step, tree: Tree) -> str:
@@ -48,44 +78,49 @@ def _named_by(step: Step, tree: Tree) -> str:
     return next((each.conversation for each in line[outermost_tool:] + line if each.conversation), "")
 
 
-def _link_traces(steps: list[Step]) -> dict[str, str]:
+def _request(step: Step) -> _Request:
+    asked = [atom for atom, _ in atoms(step.inputs)]
+    digests = [""]
+    for atom in [*asked, *(atom for atom, _ in atoms(step.outputs))]:
+        digests.append(hashlib.sha256(f"{digests[-1]}{atom!r}".encode()).hexdigest()[:32])
+    seen, made, has_replies = _call_ids(step.inputs), _call_ids(step.outputs), any(map(is_reply, asked))
+    return _Request(step.trace, digests, len(asked), has_replies, seen, made, step.response, step.previous_response)
+
+
+def _link_traces(requests: Iterator[_Request]) -> Lookup:
     """For each trace, the first trace of the conversation that it continues."""
-    links: dict[str, str] = {}
-    tips: dict[str, bytes] = {}  # by first trace: where its history now ends
-    ending_at: defaultdict[bytes, dict[str, frozenset[str]]] = defaultdict(dict)  # first traces, with their call ids
-    asked: dict[tuple[bytes, frozenset[str]], str] = {}
-    responses: dict[str, str] = {}
-    made_in: dict[str, str] = {}  # by call id
-    for step in steps:
-        digests = _digests(step.inputs + step.outputs)
-        request = [atom for atom, _ in atoms(step.inputs)]
-        ids = _call_ids(step.inputs)
-        repeat = digests[len(request)], ids
-        if step.trace not in links:
-            earlier = next((ending_at[d] for d in digests[len(request) : 0 : -1] if ending_at.get(d)), {})
-            same_calls = next((trace for trace, theirs in earlier.items() if theirs <= ids), None)
-            # Two users may say and hear the same, but their calls' ids differ.
-            retried = asked.get(repeat) if ids and any(map(is_reply, request)) else None
-            found = responses.get(step.previous_response) or same_calls or retried or next(iter(earlier), None)
-            window = next((made_in[call] for call in sorted(ids) if call in made_in), None)
-            links[step.trace] = found or window or step.trace
-        trace = asked[repeat] = links[step.trace]
-        if step.response:
-            responses[step.response] = trace
-        made_in |= {call: trace for call in _call_ids(step.outputs) if len(call) >= _UNIQUE_ID}
-        if trace in tips and tips[trace] in digests:
-            ending_at[tips[trace]].pop(trace, None)
+    links, asked, responses = Lookup(), Lookup(), Lookup()
+    tips = Lookup()  # by first trace: where its history now ends
+    made_in = Lookup()  # by call id
+    ending_at: dict[str, dict[str, tuple[str, ...]]] = {}  # first traces, with their call ids
+    for request in requests:
+        digests, ids = request.digests, request.calls_seen
+        repeat = hashlib.sha256(f"{digests[request.asked]}{sorted(ids)}".encode()).hexdigest()
+        if not (trace := links[request.trace]):
+            earlier = next((ending_at[d] for d in digests[request.asked : 0 : -1] if d in ending_at), {})
+            trace = links[request.trace] = (
+                responses[request.previous_response]
+                # Two users may say and hear the same, but their calls' ids differ.
+                or next((trace for trace, theirs in earlier.items() if ids.issuperset(theirs)), "")
+                or (asked[repeat] if ids and request.has_replies else "")  # a retry
+                or next(iter(earlier), "")
+                or next(filter(None, (made_in[call] for call in sorted(ids))), "")  # a window on the history
+                or request.trace
+            )
+        asked[repeat] = trace
+        if request.response:
+            responses[request.response] = trace
+        for call in request.calls_made:
+            if len(call) >= _UNIQUE_ID:
+                made_in[call] = trace
+        if (tip := tips[trace]) in ending_at and tip in digests:
+            ending_at[tip].pop(trace, None)
+            if not ending_at[tip]:
+                del ending_at[tip]
         tips[trace] = digests[-1]
-        ending_at[digests[-1]][trace] = ids | _call_ids(step.outputs)
+        ending_at.setdefault(digests[-1], {})[trace] = tuple(ids | request.calls_made)
     return links
 
 
 def _call_ids(messages: list[Message]) -> frozenset[str]:
     return frozenset(call.id for message in messages for call in message.calls if call.id)
-
-
-def _digests(messages: list[Message]) -> list[bytes]:
-    digests = [b""]
-    for atom, _ in atoms(messages):
-        digests.append(hashlib.sha256(digests[-1] + repr(atom).encode()).digest())
-    return digests

@@ -26,6 +26,8 @@ class Step(Struct):
     tags: tuple[str, ...] = ()
     prompt_version: str | None = None
     gaps: tuple[str, ...] = ()
+    position: int = 0  # in the log, where that orders the steps of one start
+    serves: str = ""  # the id of the tool run that it is a part of
     # A model request
     inputs: list[Message] = []
     outputs: list[Message] = []
@@ -37,6 +39,10 @@ class Step(Struct):
     # A tool run
     call: Call = Call("")
     result: Message | None = None
+
+    @property
+    def rank(self) -> tuple[float, int]:
+        return self.start, self.position
 
     def read_request(self, request: Any, reply: Any) -> None:
         """Take a model request and its reply, in any provider's shape."""
