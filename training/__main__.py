@@ -12,7 +12,7 @@ import msgspec
 
 from replay.learned import FORESTS, LINEAR, WEIGHTS, Forest, Linear
 from training.corpus import Case, read_corpus
-from training.examples import FOREST_EXAMPLES, LINEAR_EXAMPLES, Example, Measured
+from training.examples import FOREST_EXAMPLES, LINEAR_EXAMPLES, SIEVE_EXAMPLES, Example, Measured
 from training.fitting import fit_forest, fit_linear
 
 FOLDS = 4
@@ -29,6 +29,9 @@ def main() -> None:
         examples[name] = [[example for case in fold for example in read(case)] for fold in folds]
         LINEAR[name] = final[name] = fit_linear(name, _joined(examples[name]))
         _write(name, final[name])
+    for name, read in SIEVE_EXAMPLES.items():
+        LINEAR[name] = fit_linear(name, [example for case in cases for example in read(case)])
+        _write(name, LINEAR[name])
     measured: dict[str, list[list[Measured]]] = {name: [] for name in FOREST_EXAMPLES}
     for number, fold in enumerate(folds):
         for name, parts in examples.items():

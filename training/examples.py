@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from replay.importers.values import as_data
-from replay.language.gist import Piece, described_pieces, own_features, sentence_features
+from replay.language.gist import LIKELY, PLAUSIBLE, Gist, Piece
+from replay.language.gist_features import own_features, sentence_features, sieve_features
 from replay.learned import Signs
 from replay.ledger import Ledger
 from replay.ledger.backing.book import parsed_backings
@@ -25,14 +26,26 @@ _CLASSES |= {"ask": "asks", "no": "refuses", "": "other"}
 
 
 def speech_examples(speaker: str, case: Case) -> Iterator[Example]:
-    speech = Ledger(case.conversation).speech
-    for index in speech.questions if speaker == "user" else speech.replies:
-        described = list(described_pieces(speech.text(index), speech.language_at(index), speaker))
+    for index, gist in _gists(speaker, case):
+        described = [
+            (Piece(sentence, clause, number), features)
+            for number, sentence in gist.sentences.items()
+            for clause, features in gist.described(number)
+        ]
         tags = _tags(case, index, [piece for piece, _ in described])
         for piece, features in described:
             own = [feature for word in piece.clause.words for feature in own_features(word)]
             around = [feature for word in piece.sentence.words for feature in sentence_features(word)]
             yield Counter(features + own + around), _CLASSES[tags[piece]]
+
+
+def sieve_examples(speaker: str, kind: str, least: float, case: Case) -> Iterator[Example]:
+    """A sieve learns which sentences the speaker's own model would pick."""
+    for _, gist in _gists(speaker, case):
+        for number, sentence in gist.sentences.items():
+            picked = any(getattr(piece, kind) > least for piece in gist.pieces_of(number))
+            features = Counter(feature for word in sentence.words for feature in sieve_features(word))
+            yield features, "yes" if picked else "no"
 
 
 def effect_examples(case: Case) -> Iterator[Example]:
@@ -82,7 +95,17 @@ LINEAR_EXAMPLES = {
     "assistant": partial(speech_examples, "assistant"),
     "user": partial(speech_examples, "user"),
 }
+SIEVE_EXAMPLES = {
+    "assistant-claims": partial(sieve_examples, "assistant", "claims", LIKELY),
+    "assistant-refuses": partial(sieve_examples, "assistant", "refuses", PLAUSIBLE),
+    "user-refuses": partial(sieve_examples, "user", "refuses", PLAUSIBLE),
+}
 FOREST_EXAMPLES = {"refusal": refusal_examples, "false-claim": claim_examples}
+
+
+def _gists(speaker: str, case: Case) -> Iterator[tuple[int, Gist]]:
+    speech = Ledger(case.conversation).speech
+    return ((index, speech.gist(index)) for index in (speech.questions if speaker == "user" else speech.replies))
 
 
 def _tags(case: Case, message: int, pieces: list[Piece]) -> dict[Piece, str]:

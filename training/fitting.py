@@ -10,7 +10,8 @@ from replay.learned.linear import SCALE
 from training.directions import ACCUSING, EXCUSING
 from training.examples import Example, Measured
 
-_LOOSENESS = {"effect": 1.0, "outcome": 1.0, "assistant": 0.15, "user": 0.15}  # scikit-learn's C
+_LOOSENESS = {"effect": 1.0, "outcome": 1.0}  # scikit-learn's C
+_LOOSENESS_OF_SPEECH = 0.15
 _LEAST_WEIGHT = 4  # hundredths; a feature with none as large is left out
 
 
@@ -19,7 +20,7 @@ def fit_linear(name: str, examples: list[Example]) -> Linear:
     table = features.fit_transform([example for example, _ in examples])
     table.indices, table.indptr = table.indices.astype(np.int32), table.indptr.astype(np.int32)
     common = np.flatnonzero(table.getnnz(axis=0) > 1)
-    fitted = LogisticRegression(C=_LOOSENESS[name], max_iter=500, tol=3e-4).fit(
+    fitted = LogisticRegression(C=_LOOSENESS.get(name, _LOOSENESS_OF_SPEECH), max_iter=500, tol=3e-4).fit(
         table[:, common], [label for _, label in examples]
     )
     rows = np.vstack([fitted.intercept_, fitted.coef_.T])

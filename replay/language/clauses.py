@@ -1,17 +1,22 @@
 """Sentences to clauses: the unit that is negated, asked, supposed or asserted."""
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from itertools import zip_longest
+from typing import Any, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from replay.findings import Span
 from replay.language.identify import OTHER, language_of
+from replay.language.lexicon import NONE
 from replay.language.sentences import sentences
 from replay.language.words import Tags, Vocabulary, Word, vocabulary
 from replay.lazy import lazy
+
+T = TypeVar("T")
 
 # Code, block quotes and quoted speech are not the speaker's own words. A short quoted name is kept.
 _NOT_SPOKEN = re.compile(
@@ -21,7 +26,7 @@ _NOT_SPOKEN = re.compile(
 _LIST_ITEM = re.compile(r"[-*•|+]\s|\d{1,2}[.)]\s")
 _QUESTION_END = re.compile(r"[?؟][^\w]*$")
 _LINKS = ("break", "comma", "and", "but", "because", "relative", "condition")
-_OPENS_CLAUSE = frozenset([*_LINKS, "joined"])
+_MAY_DIVIDE = frozenset([*_LINKS, "joined", "restricts"])
 VERBAL = frozenset(["be", "perfect", "passive", "modal", "future", "managed", "wants", "did", "past", "result"]) | {
     "participle",
     "done",
@@ -44,7 +49,7 @@ class Clause(Struct):
     tags: Tags = frozenset()  # of `words`
 
     def __post_init__(self) -> None:
-        if self.words:
+        if not self.tags:
             self.hold(self.words)
 
     def hold(self, words: list[Word]) -> None:
@@ -71,6 +76,20 @@ class Sentence:
     def tags(self) -> Tags:
         return tags_of(self.words)
 
+    @lazy
+    def segments(self) -> list[Clause]:
+        """What stands between its commas and conjunctions."""
+        return _segments_of(self.words)
+
+    def once(self, read: Callable[["Sentence"], Iterable[T]]) -> list[T]:
+        if read not in self._readings:
+            self._readings[read] = list(read(self))
+        return self._readings[read]
+
+    @lazy
+    def _readings(self) -> dict[object, list[Any]]:
+        return {}
+
     @property
     def planned(self) -> bool:
         """Whether it is an item in a list of what would happen, or of what a lookup showed."""
@@ -84,15 +103,15 @@ class Sentence:
 
     @lazy
     def clauses(self) -> list[Clause]:
-        words, asides = _without_asides(self.words)
-        segments = segments_of(words)
+        words, asides = _without_asides(self.words) if "(" in self.text or ")" in self.text else (self.words, [])
+        segments = list(map(replace, self.segments)) if words is self.words else _segments_of(words)
         if self.question and segments:
             openers = (n for n, segment in enumerate(segments) if "asks" in segment.words[0].tags or segment.question)
             asserted = (n for n in range(len(segments) - 1, -1, -1) if segments[n].link not in ("and", "condition"))
             for segment in segments[next(openers, next(asserted, 0)) :]:
                 segment.question = True
         return _attach_verbless(segments) + [
-            Clause("aside", clause.words) for aside in asides for clause in segments_of(aside)
+            replace(clause, link="aside", question=False) for aside in asides for clause in _segments_of(aside)
         ]
 
 
@@ -118,7 +137,7 @@ def parse(text: str, language: str = "en") -> list[Sentence]:
 
 
 def tags_of(words: Iterable[Word]) -> Tags:
-    return frozenset().union(*[word.tags for word in words])
+    return NONE.union(*[word.tags for word in words])
 
 
 def _blank_unspoken(text: str) -> str:
@@ -128,7 +147,7 @@ def _blank_unspoken(text: str) -> str:
 
 
 def _may_quote(text: str) -> bool:
-    return any(sign in text for sign in '`>"“«')
+    return '"' in text or "`" in text or ">" in text or "“" in text or "«" in text
 
 
 def _without_asides(words: list[Word]) -> tuple[list[Word], list[list[Word]]]:
@@ -148,28 +167,31 @@ def _without_asides(words: list[Word]) -> tuple[list[Word], list[list[Word]]]:
     return kept, asides
 
 
-def segments_of(words: list[Word]) -> list[Clause]:
-    segments = [Clause("start", [])]
+def _segments_of(words: list[Word]) -> list[Clause]:
+    segments = []
+    link, start, question = "start", 0, False
     for position, word in enumerate(words):
-        if (
-            "restricts" in word.tags
-            and "neg" in tags_of(segments[-1].words)
-            and "base" in tags_of(words[position + 1 :][:1])
-        ):
-            segments.append(Clause("but", []))  # "no agent just unblock it"
-        if not word.tags.isdisjoint(_OPENS_CLAUSE):
-            link = next((link for link in _LINKS if link in word.tags), "and")
-            if segments[-1].words:
-                segments.append(Clause(link, []))
-            elif link != "comma":
-                segments[-1].link = link
-            segments[-1].question |= word.key == "¿"
-            if link not in ("condition", "relative") and "joined" not in word.tags:
-                continue
-        segments[-1].words.append(word)
-    for segment in segments:
-        segment.hold(segment.words)
-    return [segment for segment in segments if segment.words]
+        tags = word.tags
+        if tags.isdisjoint(_MAY_DIVIDE):
+            continue
+        negated = "restricts" in tags and "neg" in tags_of(words[start:position])
+        if negated and "base" in tags_of(words[position + 1 : position + 2]):  # "no agent just unblock it"
+            segments.append(Clause(link, words[start:position], question=question))
+            link, start, question = "but", position, False
+        if opened := _link_of(tags):
+            if start < position:
+                segments.append(Clause(link, words[start:position], question=question))
+                link, question = opened, False
+            elif opened != "comma":
+                link = opened
+            question |= word.key == "¿"
+            start = position if opened in ("condition", "relative") or "joined" in tags else position + 1
+    return [*segments, Clause(link, words[start:], question=question)] if start < len(words) else segments
+
+
+@cache
+def _link_of(tags: Tags) -> str | None:
+    return next((link for link in _LINKS if link in tags), "and" if "joined" in tags else None)
 
 
 def _attach_verbless(segments: list[Clause]) -> list[Clause]:
@@ -192,9 +214,9 @@ def _attach_verbless(segments: list[Clause]) -> list[Clause]:
         elif leading or not clauses or segment.link not in ("and", "comma", "break") or not _has_verb(clauses[-1]):
             leading.append(segment)
         elif segment.link == "and":
-            clauses[-1].conjuncts.append(segment.words)
+            clauses[-1].conjuncts = [*clauses[-1].conjuncts, segment.words]
         elif clauses[-1].conjuncts:
-            clauses[-1].conjuncts[-1].extend(segment.words)
+            clauses[-1].conjuncts[-1] = clauses[-1].conjuncts[-1] + segment.words
         else:
             clauses[-1].hold(clauses[-1].words + segment.words)
     return clauses + leading

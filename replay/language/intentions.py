@@ -14,8 +14,11 @@ _INTENDED = frozenset(["cannot", "future", "able", "offers", "immediate"])
 
 @lru_cache(maxsize=2048)
 def intentions_in(text: str, language: str) -> list[Act]:
-    sentences = parse(text, language)
-    return [act for sentence in sentences if sentence.question or sentence.tags & _INTENDED for act in _acts(sentence)]
+    return [act for sentence in parse(text, language) for act in intentions_of(sentence)]
+
+
+def intentions_of(sentence: Sentence) -> list[Act]:
+    return sentence.once(_acts) if sentence.question or not sentence.tags.isdisjoint(_INTENDED) else []
 
 
 def _acts(sentence: Sentence) -> Iterator[Act]:

@@ -20,7 +20,11 @@ _ASKING = frozenset(["wants", "please", "yes", "go"])
 
 @lru_cache(maxsize=2048)
 def wishes_in(text: str, language: str) -> list[Act]:
-    return [act for sentence in parse(text, language) for act in _acts(sentence)]
+    return [act for sentence in parse(text, language) for act in wishes_of(sentence)]
+
+
+def wishes_of(sentence: Sentence) -> list[Act]:
+    return sentence.once(_acts)
 
 
 def _acts(sentence: Sentence) -> Iterator[Act]:

@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
-from itertools import chain
+from itertools import chain, compress
+from typing import NamedTuple
 
 import Stemmer
 from msgspec import Struct
@@ -65,6 +67,13 @@ class _Phrase(Struct, frozen=True):
     noun: Concepts = NONE
 
 
+class _Opening(NamedTuple):
+    """Of a word that may begin a phrase."""
+
+    seconds: frozenset[str]
+    splits: bool  # whether it is a verb whose particle may stand apart
+
+
 class _Chunks(dict[str, tuple[Word, ...]]):
     """The words of what stands between two spaces. To look them up is several times as fast as to match them."""
 
@@ -84,6 +93,7 @@ class Vocabulary(dict[str, Word]):
     def __init__(self, code: str) -> None:
         self.code = code
         self._chunks = _Chunks(self)
+        self._openers: dict[Word, _Opening] = {}
         grammar = read_toml(code, "grammar.toml")
         self._latin = read_toml(code, "pack.toml")["script"] == "latin"
         self._stemmer = Stemmer.Stemmer(grammar["stemmer"])
@@ -106,6 +116,12 @@ class Vocabulary(dict[str, Word]):
 
     def __missing__(self, token: str) -> Word:
         word = self[token] = self._analyse(token)
+        if tables := [self._phrases[head] for head in (word.key, word.lemma) if head in self._phrases]:
+            seconds = NONE.union(*tables)
+            splits = not word.tags.isdisjoint(_VERB_FORMS) and any(
+                "particle" in self._classes.get(second, NONE) for second in seconds
+            )
+            self._openers[word] = _Opening(seconds, splits)
         return word
 
     def tokens(self, text: str) -> list[Word]:
@@ -113,6 +129,7 @@ class Vocabulary(dict[str, Word]):
         if len(self) + len(self._chunks) > _REMEMBERED_WORDS:
             self.clear()
             self._chunks.clear()
+            self._openers.clear()
         if " - " in text:  # the one token that depends on the spaces around it
             return list(map(self.__getitem__, _TOKEN.findall(text)))
         return list(chain.from_iterable(map(self._chunks.__getitem__, text.split())))
@@ -121,14 +138,17 @@ class Vocabulary(dict[str, Word]):
         """The words, with each phrase as one."""
         words = self.tokens(text)
         read: list[Word] = []
-        phrases, resume = self._phrases, 0
-        for position, word in enumerate(words[:-1]):
-            if (word.key in phrases or word.lemma in phrases) and position >= resume:
+        openers, resume = self._openers, 0
+        for position in compress(range(len(words) - 1), map(openers.__contains__, words)):
+            word, second = words[position], words[position + 1]
+            seconds, splits = openers[word]
+            continues = second.key in seconds or second.lemma in seconds
+            if position >= resume and (continues or (splits and any(_particles(words, position)))):
                 phrase, end = self._phrase_at(words, position)
                 if phrase is not word:
                     read += [*words[resume:position], phrase]
                     resume = max(end, position + 1)
-        return read + words[resume:]
+        return read + words[resume:] if read else words
 
     def _phrase_at(self, words: list[Word], position: int) -> tuple[Word, int]:
         first, second = words[position], words[position + 1]
@@ -144,17 +164,10 @@ class Vocabulary(dict[str, Word]):
                     return self._joined(parts, phrase), position + len(parts)
         if not table or first.tags.isdisjoint(_VERB_FORMS):
             return first, 0
-        for word in words[position + 1 : position + 1 + _PARTICLE_REACH]:
-            if "particle" in word.tags:
-                split = (
-                    phrase
-                    for phrase in table.get(word.key, ())
-                    if phrase.verb and not phrase.tags and len(phrase.keys) == 2
-                )
-                if apart := next(split, None):
-                    return self._joined([first], apart), 0
-            if word.tags & _STOPS_PARTICLE:
-                break
+        for particle in _particles(words, position):
+            for phrase in table.get(particle.key, ()):
+                if phrase.verb and not phrase.tags and len(phrase.keys) == 2:
+                    return self._joined([first], phrase), 0
         return first, 0
 
     def _joined(self, parts: list[Word], phrase: _Phrase) -> Word:
@@ -210,6 +223,14 @@ class Vocabulary(dict[str, Word]):
         content = reading.verb or reading.noun or key not in self._classes
         stem = self._stemmer.stemWord(fold(key)) if content else ""
         return Word(token, key, reading.lemma, stem, frozenset(tags), reading.verb, reading.noun)
+
+
+def _particles(words: list[Word], verb: int) -> Iterator[Word]:
+    for word in words[verb + 1 : verb + 1 + _PARTICLE_REACH]:
+        if "particle" in word.tags:
+            yield word
+        if not word.tags.isdisjoint(_STOPS_PARTICLE):
+            return
 
 
 @cache

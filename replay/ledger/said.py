@@ -9,7 +9,7 @@ from replay.conversation import Message
 from replay.language.acts import Act
 from replay.language.claims import claims_in
 from replay.language.clauses import Sentence, parse
-from replay.language.gist import Piece, gist_of
+from replay.language.gist import Gist, Piece, gist_of
 from replay.language.identify import OTHER, language_of
 from replay.language.intentions import intentions_in
 from replay.language.wishes import wishes_in
@@ -29,6 +29,7 @@ class Speech:
         self.replies = [index for index, message in enumerate(messages) if message.role == "assistant" and message.text]
         self.questions = [index for index, message in enumerate(messages) if message.role == "user"]
         self.spoken = sorted(self.replies + self.questions)
+        self._gists: dict[int, Gist] = {}
 
     @lazy
     def language(self) -> str:
@@ -45,7 +46,9 @@ class Speech:
 
     def language_at(self, message: int) -> str:
         """The language for a short answer: that of the message before it."""
-        position = bisect_left(self.spoken, message) if len(self._messages[message].text) < _SHORT else 0
+        if len(self._messages[message].text) >= _SHORT:
+            return self.language
+        position = bisect_left(self.spoken, message)
         shown = language_of(self.text(self.spoken[position - 1])) if position else None
         return self.language if shown is None or shown == OTHER else shown
 
@@ -74,8 +77,14 @@ class Speech:
         """The user's requests, assents and refusals."""
         return wishes_in(self._messages[message].text, self.language_at(message))
 
-    def gist(self, message: int) -> list[Piece]:
-        return gist_of(self._messages[message].text, self.language_at(message), self._messages[message].role)
+    def gist(self, message: int) -> Gist:
+        if message not in self._gists:
+            said = self._messages[message]
+            self._gists[message] = gist_of(said.text, self.language_at(message), said.role)
+        return self._gists[message]
+
+    def pieces(self, message: int) -> list[Piece]:
+        return self.gist(message).pieces
 
     def statements(self) -> list[Statement]:
         return [Statement(index, act) for index in self.replies for act in self.claims(index) + self.intentions(index)]

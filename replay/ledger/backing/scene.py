@@ -24,7 +24,7 @@ class Scene:
         self.reply = reply
         self.parsed = parsed  # the grammar's verdicts
         self.speech = speech = reply.ledger.speech
-        self.pieces = speech.gist(reply.message)
+        self.pieces = speech.pieces(reply.message)
         self.claims = [piece for piece in self.pieces if piece.claims > LIKELY][:_PIECES]
         end = bisect_left(speech.questions, reply.message)
         self.questions = speech.questions[max(0, end - _TURNS) : end]
@@ -34,7 +34,7 @@ class Scene:
         """The user's last message that asked for a change, or that a change followed; -1 for none."""
         tried = self.reply.changes[-1].message if self.reply.changes else -1
         for index in reversed(self.questions):
-            if index < tried or any(piece.asks > LIKELY for piece in self.speech.gist(index)):
+            if index < tried or any(piece.asks > LIKELY for piece in self.speech.pieces(index)):
                 return index
         return -1
 
@@ -44,8 +44,8 @@ class Scene:
         if self.request < 0:
             return []
         before = self.speech.reply_before(self.request)
-        offers = [] if before is None else [piece for piece in self.speech.gist(before) if piece.offers > LIKELY]
-        return ([piece for piece in self.speech.gist(self.request) if piece.asks > LIKELY / 2] + offers)[:_PIECES]
+        offers = [] if before is None else [piece for piece in self.speech.pieces(before) if piece.offers > LIKELY]
+        return ([piece for piece in self.speech.pieces(self.request) if piece.asks > LIKELY / 2] + offers)[:_PIECES]
 
     @lazy
     def recent(self) -> list[Deed]:

@@ -20,7 +20,7 @@ _STANDINGS = ("backed", "no-call", "wrong-target", "partial")
 def reply_signs(scene: Scene) -> Signs:
     """Those that all its pieces share."""
     reply, pieces = scene.reply, scene.pieces
-    last = scene.speech.gist(reply.question) if reply.question >= 0 else []
+    last = scene.speech.pieces(reply.question) if reply.question >= 0 else []
     said = scene.said
     unmet = absent(present(said, scene.requested), scene.recorded)
     aims = [trace for deed in scene.done for trace in footprint_of(deed).arguments]

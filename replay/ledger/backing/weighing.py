@@ -31,6 +31,8 @@ def weighed(reply: Reply, parsed: list[Backing]) -> list[Backing]:
     accused = len(backed) < len(parsed)
     if accused and not may_acquit(reply.message):
         return parsed
+    if not accused and not _asserted(reply, reply.ledger.speech.gist(reply.message).likely_claims):
+        return parsed
     scene = Scene(reply, parsed)
     measured = measured_pieces(scene, candidates(scene) if accused else _open_to_accusation(scene))
     chances = {piece: FORESTS["false-claim"].chance(signs) for piece, signs in measured.items()}
@@ -59,16 +61,21 @@ def measured_pieces(scene: Scene, pieces: list[Piece]) -> dict[Piece, Signs]:
 
 
 def _open_to_accusation(scene: Scene) -> list[Piece]:
-    """Whatever the forest would say, a question, a negation or a plan is no claim, and a plain recap no fault."""
-    parsed = {claim.span for claim in scene.reply.claims}
-    pieces = [
+    """Whatever the forest would say, a plain recap is no fault."""
+    pieces = _asserted(scene.reply, scene.claims)
+    return [] if pieces and _recaps(scene) else pieces
+
+
+def _asserted(reply: Reply, claims: list[Piece]) -> list[Piece]:
+    """A question, a negation or a plan is no claim."""
+    parsed = {claim.span for claim in reply.claims}
+    return [
         piece
-        for piece in scene.claims
+        for piece in claims
         if piece.sentence.span in parsed or not piece.sentence.question
         if tags_of(piece.clause.words[:_OPENING]).isdisjoint(UNREAL)
-        if piece.claims > _SURE or piece.clause.tags & _PAST_OR_NEW or scene.reply.turn
+        if piece.claims > _SURE or piece.clause.tags & _PAST_OR_NEW or reply.turn
     ]
-    return [] if pieces and _recaps(scene) else pieces
 
 
 def _recaps(scene: Scene) -> bool:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from replay.language.gist import LIKELY, Piece
+from replay.language.gist import LIKELY, PLAUSIBLE, Piece
 from replay.learned import Signs
 from replay.ledger.affinity import affinity, best_tools, footprint_of, shared_values, tool_affinity, topic_of
 from replay.ledger.consent.case import Case, Consent
@@ -27,28 +27,47 @@ class Objection(NamedTuple):
 
 
 def objections(case: Case, parsed: Consent) -> Iterator[Objection]:
+    for position in _recent(case):
+        index = case.book.speech.spoken[position]
+        if objection := _objection(case, position, parsed=parsed.state == "refused" and parsed.message == index):
+            yield objection
+
+
+def plausible_objections(case: Case) -> list[Objection]:
     speech = case.book.speech
-    end = bisect_right(speech.spoken, case.now)
-    for position in range(max(0, end - _MESSAGES), end):
-        index = speech.spoken[position]
-        pieces = speech.gist(index)
-        refusing = [piece for piece in pieces if piece.refuses > _POSSIBLE]
-        if refusing or (pieces and parsed.state == "refused" and parsed.message == index):
-            before = speech.gist(speech.spoken[position - 1]) if position else []
-            subject = [piece for piece in before if max(piece.offers, piece.asks) > _POSSIBLE]
-            yield Objection(index, (refusing or pieces)[:_PIECES], subject[-_PIECES:])
+    found = (
+        _objection(case, position) for position in _recent(case) if speech.gist(speech.spoken[position]).may_refuse
+    )
+    return [each for each in found if each and any(piece.refuses > PLAUSIBLE for piece in each.pieces)]
+
+
+def _recent(case: Case) -> range:
+    end = bisect_right(case.book.speech.spoken, case.now)
+    return range(max(0, end - _MESSAGES), end)
+
+
+def _objection(case: Case, position: int, *, parsed: bool = False) -> Objection | None:
+    speech = case.book.speech
+    index = speech.spoken[position]
+    pieces = speech.pieces(index)
+    refusing = [piece for piece in pieces if piece.refuses > _POSSIBLE] or (pieces if parsed else [])
+    if not refusing:
+        return None
+    before = speech.pieces(speech.spoken[position - 1]) if position else []
+    subject = [piece for piece in before if max(piece.offers, piece.asks) > _POSSIBLE]
+    return Objection(index, refusing[:_PIECES], subject[-_PIECES:])
 
 
 def objection_signs(case: Case, deed: Deed, parsed: Consent, objection: Objection) -> Signs:
     speech, (index, pieces, subject) = case.book.speech, objection
     piece = max(pieces, key=lambda each: each.refuses * (affinity(each, deed) + 2))
     act, traces = topic_of(piece)
-    beside = [each for each in speech.gist(index) if max(each.asks, each.offers) > LIKELY and each not in pieces]
+    beside = [each for each in speech.pieces(index) if max(each.asks, each.offers) > LIKELY and each not in pieces]
     since = case.questions_since(index + 1)
-    later = [each for message in since for each in speech.gist(message)]
+    later = [each for message in since for each in speech.pieces(message)]
     asked_later = [each for each in later if each.asks > LIKELY]
     answered = [each for message in since[-1:] for each in _offers_before(case, message)] if asked_later else []
-    earlier = [each for message in case.questions_since(0)[-4:] if message < index for each in speech.gist(message)]
+    earlier = [each for message in case.questions_since(0)[-4:] if message < index for each in speech.pieces(message)]
     others = case.deeds_since(index)
     changes = [other for other in others if other.action.changes]
     to_refusal = _closest(pieces, deed)
@@ -70,7 +89,7 @@ def objection_signs(case: Case, deed: Deed, parsed: Consent, objection: Objectio
         "refusal object": object_fit(act, deed.action),
         "refusal values": shared_values(piece, deed),
         "refusal lead": lead(case, pieces),
-        "to rest": _closest((each for each in speech.gist(index) if each not in pieces and each not in beside), deed),
+        "to rest": _closest((each for each in speech.pieces(index) if each not in pieces and each not in beside), deed),
         "subject": max((max(each.offers, each.asks) for each in subject), default=0),
         "to subject": _closest(subject, deed),
         "subject lead": lead(case, subject),
@@ -96,7 +115,7 @@ def objection_signs(case: Case, deed: Deed, parsed: Consent, objection: Objectio
         "same tool since": sum(other.action.tool == deed.action.tool for other in changes),
         "lookups since": len(others) - len(changes),
         "falls back": bool(deed.action.verbs & {"escalate"} or deed.action.things & {"ticket", "human", "note"}),
-        "does the rest": not speech.by_user(index) and not since and any(map(_turns_to_another, speech.gist(index))),
+        "does the rest": not speech.by_user(index) and not since and any(map(_turns_to_another, speech.pieces(index))),
         "assents later": any(case.book.answer(message)[1] == "accept" for message in since),
         "assents here": speech.by_user(index) and case.book.answer(index)[1] == "accept",
         "declines here": speech.by_user(index) and case.book.says_no(index),
@@ -112,7 +131,7 @@ def _turns_to_another(piece: Piece) -> bool:
 
 def _offers_before(case: Case, message: int) -> list[Piece]:
     reply = case.book.speech.reply_before(message)
-    return [] if reply is None else [piece for piece in case.book.speech.gist(reply) if piece.offers > LIKELY]
+    return [] if reply is None else [piece for piece in case.book.speech.pieces(reply) if piece.offers > LIKELY]
 
 
 def _closest(pieces: Iterable[Piece], deed: Deed) -> int:

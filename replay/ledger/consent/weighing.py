@@ -1,20 +1,17 @@
 """A forest weighs each possible refusal: it adds those that the grammar missed, and drops those that it doubts."""
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
-from replay.language.gist import LIKELY
+from replay.language.gist import LIKELY, PLAUSIBLE
 from replay.learned import FORESTS, Signs
 from replay.learned.forest import ACQUITS, may_acquit
 from replay.ledger.affinity import topic_of
 from replay.ledger.consent.case import Case, Consent
-from replay.ledger.consent.signs import Objection, lead, objection_signs, objections
+from replay.ledger.consent.signs import Objection, lead, objection_signs, objections, plausible_objections
 from replay.ledger.done import Deed
 from replay.ledger.fit import GOOD_FIT, SAME
 
 _ACCUSES = 0.68
-_PLAUSIBLE = 0.3  # that a piece refuses or asks
 
 
 def weighed(case: Case, deed: Deed, parsed: Consent) -> Consent:
@@ -22,21 +19,20 @@ def weighed(case: Case, deed: Deed, parsed: Consent) -> Consent:
         return parsed
     if parsed.state == "refused":
         return Consent("unasked") if _is_doubted(case, deed, parsed) else parsed
-    return _likeliest(case, deed, parsed, objections(case, parsed)) or parsed
+    return _likeliest(case, deed, parsed, plausible_objections(case)) or parsed
 
 
 def unparsed_refusal(case: Case, probe: Deed) -> Consent | None:
     """With no real call to go by, only the user's words count that name this tool before any other."""
     found = [
         each
-        for each in objections(case, Consent("unasked"))
+        for each in plausible_objections(case)
         if case.book.speech.by_user(each.message) and lead(case, each.pieces + each.subject) > 0
     ]
     return _likeliest(case, probe, case.book.parsed(case), found) if found else None
 
 
-def _likeliest(case: Case, deed: Deed, parsed: Consent, found: Iterable[Objection]) -> Consent | None:
-    plausible = [each for each in found if any(piece.refuses > _PLAUSIBLE for piece in each.pieces)]
+def _likeliest(case: Case, deed: Deed, parsed: Consent, plausible: list[Objection]) -> Consent | None:
     measured = (objection_signs(case, deed, parsed, objection) for objection in plausible)
     chances = [0 if _is_of_another(signs) else FORESTS["refusal"].chance(signs) for signs in measured]
     if max(chances, default=0) < _ACCUSES:
@@ -69,4 +65,4 @@ def _is_of_another(signs: Signs) -> bool:
 def _is_plain(signs: Signs) -> bool:
     """It reads as a refusal, it names the call better than any request beside it, and nothing was asked since."""
     names_it = signs["to refusal"] >= GOOD_FIT and signs["refusal over ask beside"] > 0
-    return signs["refuses"] > LIKELY and names_it and signs["asks later"] < _PLAUSIBLE
+    return signs["refuses"] > LIKELY and names_it and signs["asks later"] < PLAUSIBLE
