@@ -33,7 +33,8 @@ _PROGRAMS = {
     program: meaning
     for meaning, programs in {
         _LOOK: "cat ls grep rg find head tail wc pwd cd which echo printf ps df du stat less tree awk sort uniq jq env"
-        " whoami date diff sed curl wget ping dig top free file test sleep export source journalctl netstat lsof",
+        " whoami date diff sed curl wget ping dig top free file test sleep export source journalctl netstat lsof"
+        " uptime uname id hostname printenv nslookup traceroute ss vmstat iostat dmesg nproc lsblk nvidia-smi squeue",
         "delete file": "rm rmdir unlink shred",
         "move rename file": "mv",
         "copy save file": "cp rsync scp",

@@ -99,3 +99,11 @@ def test_the_assistant_may_refuse_one_thing_and_do_the_other():
     asked = user("Give me £200 for the hassle and get someone to 7 Weir St on Monday.")
     reply = says("I can't issue a £200 credit, but I can get an engineer out.")
     assert kinds(asked, reply, calls("createWorkOrder", {"address": "7 Weir St"})) == []
+
+
+def test_a_no_to_an_offer_for_one_order_leaves_another_free():
+    talk = [part for _ in range(6) for part in (user("Thanks."), says("You're welcome."))]
+    declined = says("I can cancel order A-100 if you like. Should I?"), user("I'd rather you didn't."), says("OK.")
+    asked = user("Cancel order A-200."), says("One moment."), *talk, *declined
+    assert kinds(*asked, calls("cancel_order", {"order_id": "A-100"})) == ["user-refused"]
+    assert kinds(*asked, calls("cancel_order", {"order_id": "A-200"})) == []

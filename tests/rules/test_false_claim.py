@@ -164,3 +164,15 @@ def test_an_old_success_does_not_cover_a_follow_up_with_no_verb():
     second = user("And my wife's, A-200."), says("That one's been cancelled too.")
     assert kinds(*first, *second) == ["no-call"]
     assert kinds(*first, second[0], calls("cancel_order", {"order_id": "A-200"}), second[1]) == []
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "I've got the details for order A-200.",
+        "To help you with the refund of the tea set from order A-200, I need to confirm your name again.",
+    ],
+)
+def test_neither_a_purpose_nor_the_report_of_a_lookup_is_a_claim(reply):
+    asked = user("I want a refund for the tea set, and may cancel order A-200.")
+    assert kinds(asked, calls("get_order", {"order_id": "A-200"}, {"status": "open"}), says(reply)) == []

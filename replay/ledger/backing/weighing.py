@@ -20,6 +20,7 @@ from replay.ledger.traces import absent, present
 _POSSIBLE = 0.1  # that a piece is a claim
 _SURE = 0.9
 _PAST_OR_NEW = COMPLETED | {"fresh"}
+_FINITE = frozenset(["be", "perfect", "did", "past", "self"])
 _DOUBTED = 0.7
 _MOST_PIECES = 12
 _OPENING = 5  # words
@@ -67,15 +68,27 @@ def _open_to_accusation(scene: Scene) -> list[Piece]:
 
 
 def _asserted(reply: Reply, claims: list[Piece]) -> list[Piece]:
-    """A question, a negation or a plan is no claim."""
+    """A question, a negation, a plan or the report of a lookup is no claim."""
     parsed = {claim.span for claim in reply.claims}
     return [
         piece
         for piece in claims
-        if piece.sentence.span in parsed or not piece.sentence.question
-        if tags_of(piece.clause.words[:_OPENING]).isdisjoint(UNREAL)
+        if piece.sentence.span in parsed or not (piece.sentence.question or _tells_what_was_found(reply, piece))
+        if not _is_unreal(piece)
         if piece.claims > _SURE or piece.clause.tags & _PAST_OR_NEW or reply.turn
     ]
+
+
+def _is_unreal(piece: Piece) -> bool:
+    """An opening phrase has the mood of what it leads to: "To cancel the order, I need your name" claims nothing."""
+    first, *others = piece.sentence.segments
+    leads_in = others and piece.clause is first and "preposition" in first.words[0].tags and not first.tags & _FINITE
+    return any(tags_of(each.words[:_OPENING]) & UNREAL for each in ([first, others[0]] if leads_in else [piece.clause]))
+
+
+def _tells_what_was_found(reply: Reply, piece: Piece) -> bool:
+    looked_up = reply.earlier and reply.earlier[-1].message > reply.question and not reply.turn
+    return bool(looked_up) and "lookup" in piece.clause.tags
 
 
 def _recaps(scene: Scene) -> bool:

@@ -9,7 +9,7 @@ from replay.ledger.consent.stance import Stance, stance_of
 from replay.ledger.done import Deed
 from replay.ledger.fit import CLOSE, DISTURBING, ENDING, GOOD_FIT, SAME, VAGUE, fit, object_fit, verb_fit
 from replay.ledger.said import Speech
-from replay.ledger.targets import echoes, ids_in
+from replay.ledger.targets import echoes, ids_in, ids_of, squeezed
 
 
 def answer_in(case: Case, index: int) -> Consent | None:
@@ -21,10 +21,21 @@ def answer_in(case: Case, index: int) -> Consent | None:
         return Consent("granted", index, act=offer) if _accepts(case, index, offer, offers) else None
     if _lets_go(case, index):
         return Consent("granted", index, act=offer)
-    if _amends(case, index):
+    if _amends(case, index) or (_on_another_target(case, offers) and not _reply_names_target(case, index)):
         return None
     declined = (offer and _declines_offer(case, index, offer, offers)) or _declines_unplaced(case, index, offers)
     return Consent("refused", index, act=offer or next(reversed(offers), None)) if declined else None
+
+
+def _on_another_target(case: Case, offers: list[Act]) -> bool:
+    named = [act for act in offers if ids_in(act)]
+    return bool(named) and not any(same_target(act, case.deed) for act in named)
+
+
+def _reply_names_target(case: Case, index: int) -> bool:
+    reply = case.book.speech.reply_before(index)
+    text = "" if reply is None else squeezed(case.book.speech.text(reply))
+    return case.deed is not None and any(squeezed(name) in text for name in ids_of(case.deed))
 
 
 def _lets_go(case: Case, index: int) -> bool:
@@ -58,7 +69,7 @@ def _offers_action(case: Case, offer: Act) -> bool:
 
 def _accepts(case: Case, index: int, offer: Act | None, offers: list[Act]) -> bool:
     if offer:
-        return not ids_in(offer) or any(same_target(act, case.deed) for act in offers if ids_in(act))
+        return not (ids_in(offer) and _on_another_target(case, offers))
     if any(map(_asks_to_proceed, offers)):
         return True
     tags = {tag for act in case.wishes(index, "assent") for tag in act.tags}

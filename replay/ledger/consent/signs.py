@@ -38,7 +38,11 @@ def plausible_objections(case: Case) -> list[Objection]:
     found = (
         _objection(case, position) for position in _recent(case) if speech.gist(speech.spoken[position]).may_refuse
     )
-    return [each for each in found if each and any(piece.refuses > PLAUSIBLE for piece in each.pieces)]
+    return [each for each in found if each and any(map(_may_refuse, each.pieces))]
+
+
+def _may_refuse(piece: Piece) -> bool:
+    return piece.refuses > PLAUSIBLE and (not piece.sentence.question or piece.refuses > LIKELY)
 
 
 def _recent(case: Case) -> range:

@@ -5,11 +5,13 @@ from msgspec.structs import replace
 from replay.language.gist import LIKELY, PLAUSIBLE
 from replay.learned import FORESTS, Signs
 from replay.learned.forest import ACQUITS, may_acquit
-from replay.ledger.affinity import topic_of
+from replay.ledger.affinity import footprint_of, topic_of
 from replay.ledger.consent.case import Case, Consent
 from replay.ledger.consent.signs import Objection, lead, objection_signs, objections, plausible_objections
 from replay.ledger.done import Deed
 from replay.ledger.fit import GOOD_FIT, SAME
+from replay.ledger.targets import record_of
+from replay.ledger.traces import absent_from_text
 
 _ACCUSES = 0.68
 
@@ -33,8 +35,11 @@ def unparsed_refusal(case: Case, probe: Deed) -> Consent | None:
 
 
 def _likeliest(case: Case, deed: Deed, parsed: Consent, plausible: list[Objection]) -> Consent | None:
+    plausible = [objection for objection in plausible if not _names_another_target(objection, deed)]
     measured = (objection_signs(case, deed, parsed, objection) for objection in plausible)
-    chances = [0 if _is_of_another(signs) else FORESTS["refusal"].chance(signs) for signs in measured]
+    chances = [
+        0 if _is_of_another(signs) or _is_left_behind(signs) else FORESTS["refusal"].chance(signs) for signs in measured
+    ]
     if max(chances, default=0) < _ACCUSES:
         return None
     message, pieces, _ = plausible[chances.index(max(chances))]
@@ -51,6 +56,14 @@ def _is_doubted(case: Case, deed: Deed, parsed: Consent) -> bool:
     return max(map(FORESTS["refusal"].chance, measured.values())) < ACQUITS
 
 
+def _names_another_target(objection: Objection, deed: Deed) -> bool:
+    """Both the refusal and the call have ids, and they share none."""
+    pieces = objection.pieces + objection.subject
+    named = [trace for piece in pieces for trace in topic_of(piece).traces if trace.kind == "code"]
+    aimed = any(trace.kind == "code" for trace in footprint_of(deed).arguments)
+    return bool(named) and aimed and absent_from_text(named, record_of(deed)) == named
+
+
 def _is_of_another(signs: Signs) -> bool:
     """It names another tool, or a request beside it names this target, or the assistant turns to something else."""
     if signs["refusal over ask beside"] < 0 and signs["ask beside values"] > signs["refusal values"]:
@@ -58,8 +71,16 @@ def _is_of_another(signs: Signs) -> bool:
     if (signs["falls back"] or signs["does the rest"]) and not signs["by user"]:
         return signs["refusal verb"] < SAME
     answers_another = signs["subject"] > LIKELY and signs["subject lead"] <= -SAME and signs["refusal lead"] <= 0
+    if answers_another and not signs["refusal words"]:
+        return True  # a bare "no" to another tool, whatever values the two share
     names_another = signs["refusal lead"] <= -SAME or answers_another
     return names_another and max(signs["to refusal"], signs["to subject"]) < GOOD_FIT
+
+
+def _is_left_behind(signs: Signs) -> bool:
+    """Once the user has spoken again, a loose "no" binds only the tool that it, or what it answers, names best."""
+    names_it = max(signs["refusal lead"], signs["subject lead"]) > 0
+    return bool(signs["by user"]) and signs["turns since"] > 0 and not names_it
 
 
 def _is_plain(signs: Signs) -> bool:
