@@ -100,6 +100,35 @@ def test_a_folder_gives_logs_of_any_extension_and_skips_documents(tmp_path):
     assert [read.id for read in read_logs([tmp_path, tmp_path / "b"])] == ["a", "b"]
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "status"),
+    [
+        ("LICENSE", b"MIT License\n\nPermission is granted", 0),
+        ("README.txt", b"Exported on Monday", 0),
+        ("licenses/vendor.txt", b"\n   Apache License\n Version 2.0", 0),
+        ("licenses/chat.txt", b"User: renew my license\nBot: Done", 2),
+        ("chat.txt", b"User: Hi\nBot: Hello", 2),
+        ("notice.txt", LINES[1][:-5], 2),
+    ],
+)
+def test_a_folder_may_hold_licences_but_no_unread_log(cli, name, content, status):
+    Path("logs/licenses").mkdir(parents=True)
+    Path("logs/a").write_bytes(LINES[0])
+    Path("logs", name).write_bytes(content)
+    assert cli("check", "logs").exit_code == status
+    assert cli("check", f"logs/{name}").exit_code == 2
+
+
+def test_links_in_a_folder_are_followed_once_and_a_broken_one_is_named(tmp_path):
+    for name, line in zip(("logs/monday", "archive"), LINES, strict=False):
+        (tmp_path / name).mkdir(parents=True)
+        (tmp_path / name / "log").write_bytes(line)
+    for name, target in {"latest": "monday", "old": "../archive", "self": ".", "z": "gone"}.items():
+        (tmp_path / "logs" / name).symlink_to(target)
+    found = [(type(read), Path(read.source).parts[-2:]) for read in read_logs([tmp_path / "logs"])]
+    assert found == [(Conversation, ("monday", "log:1")), (Conversation, ("old", "log:1")), (Unreadable, ("logs", "z"))]
+
+
 def check_whatever_is_read(log_bytes):
     for read in read_bytes(log_bytes):
         assert isinstance(read, Unreadable) or Checker(select=["false-claim"]).check(read).conversation == read.id
