@@ -128,6 +128,10 @@ class LogReader:
             from replay.importers.formats.langsmith import multipart_records
 
             yield from multipart_records(read_whole(stream), name)
+        elif kind == "zip":
+            from replay.importers.formats.inspect_archive import archive_records
+
+            yield from archive_records(file if path and file.seekable() else io.BytesIO(read_whole(stream)), name)
         elif kind == "text" or (kind == "sqlite" and path):
             yield from self._table(stream, name, path if kind == "sqlite" else None)
         elif kind != "empty":

@@ -6,7 +6,7 @@ from typing import IO, Any, Literal
 
 RECORD_BYTES = 128 * 2**20  # a line of JSONL, or the whole of any other file but SQLite
 NESTING = 200
-EXPANSION = 500  # times its compressed size that gzip may grow, past the first _FREE_EXPANSION bytes
+EXPANSION = 500  # times its compressed size that gzip or zip may grow, past the first _FREE_EXPANSION bytes
 _FREE_EXPANSION = 8 * 2**20
 _HEAD = 4096
 _BUFFER = 2**18
@@ -14,7 +14,7 @@ _BOM = b"\xef\xbb\xbf"
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _JSON = re.compile(rb'\s*(\{|\[\s*([\[\]{"]|$))')
 
-Kind = Literal["empty", "json", "text", "multipart", "protobuf", "sqlite", "binary"]
+Kind = Literal["empty", "json", "text", "multipart", "protobuf", "sqlite", "zip", "binary"]
 
 
 class RefusedError(ValueError):
@@ -41,6 +41,10 @@ def within_limit(raw: bytes) -> bytes:
     return raw
 
 
+def expands_too_far(packed: int, unpacked: int) -> bool:
+    return unpacked > max(_FREE_EXPANSION, EXPANSION * packed)
+
+
 def _kind(head: bytes) -> Kind:
     if not head.strip():
         return "empty" if len(head) < _HEAD - len(_BOM) else "json"
@@ -49,7 +53,7 @@ def _kind(head: bytes) -> Kind:
     if head.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise RefusedError("UTF-16 text; save it as UTF-8")
     if head.startswith(b"PK\x03\x04"):
-        raise RefusedError("a zip archive; unpack it, save a workbook as CSV, or run `inspect log convert --to json`")
+        return "zip"
     binary = _CONTROL.search(head)
     if binary and head.startswith(b"\n") and not head.lstrip().startswith(b'{"'):  # field 1, with a length
         return "protobuf"
@@ -96,6 +100,6 @@ class _Inflated(io.RawIOBase):
             size = self._file.readinto1(buffer)
         except (EOFError, OSError, zlib.error) as error:
             raise RefusedError(f"the gzip data is cut or corrupt: {error}") from error
-        if self._file.tell() > max(_FREE_EXPANSION, EXPANSION * self._packed.given):
+        if expands_too_far(self._packed.given, self._file.tell()):
             raise RefusedError(f"gzip data expands past the limit of {EXPANSION} times its size; unpack it first")
         return size

@@ -44,6 +44,8 @@ def read_rows(
                 yield from csv_rows(stream, str(path), is_header)
             elif kind == "json":
                 yield from _json_rows(stream, str(path), is_header)
+            elif kind == "zip":
+                raise RefusedError("a zip archive; unpack it, or save a workbook as CSV")
             else:
                 raise RefusedError(f"the file is {'empty' if kind == 'empty' else 'binary'}")
     except RefusedError as error:

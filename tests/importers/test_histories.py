@@ -120,14 +120,6 @@ def test_chat_indexes_hold_through_empty_and_odd_messages(read):
     assert json.loads(conversation.messages[5].text) == [{"type": "chair", "text": "Aria"}]
 
 
-def test_benchmark_results_keep_trials_apart(read):
-    results = [{"task_id": 3, "trial": trial, "reward": 0, "info": {}, "traj": [HI]} for trial in (0, 1)]
-    assert [conversation.id for conversation in read(results)] == ["task-3-trial-0", "task-3-trial-1"]
-    own_call = calls("toggle_wifi")
-    messages = [own_call[0] | {"role": "user"}, own_call[1] | {"requestor": "user"}, HI]
-    assert len(read({"simulations": [{"id": "s", "messages": messages}]})[0].messages) == 1
-
-
 @pytest.mark.parametrize(
     ("result", "lacking"),
     [

@@ -31,7 +31,8 @@ _SIGNS = {
         {"schemaType", "modelId", "input"},
     ],
     "inspect": [{"eval", "plan"}, {"eval", "samples"}],
-    "tau2": [{"simulations"}],
+    "tau": [{"traj", "task_id"}],
+    "tau2": [{"simulations"}, {"simulation_index"}, {"termination_reason", "task_id", "reward_info"}],
     "atif": [{"schema_version", "steps"}],
     "codex": [{"type", "payload", "timestamp"}],
     "claude_code": [{"parentUuid"}, {"leafUuid"}, {"parent_tool_use_id"}, {"type", "subtype", "session_id"}],
@@ -79,7 +80,7 @@ def _built_in(record: Data) -> str | None:
     history = history_of(record) or history_of(inside(record, "values") or inside(record, "channel_values"))
     if not record.keys().isdisjoint(REPLY_KEYS) and _awaits_reply(record, history):
         return "request_log"
-    if isinstance(record.get("messages"), list) or record.get("traj") == [] or (history and is_message(history[0])):
+    if isinstance(record.get("messages"), list) or (history and is_message(history[0])):
         return "history"
     return None
 

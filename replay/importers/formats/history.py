@@ -1,4 +1,4 @@
-"""A list of messages, alone or in its request: the provider SDKs, LangChain, pydantic-ai, Vercel, ShareGPT, τ-bench."""
+"""A list of messages, alone or in its request: the provider SDKs, LangChain, pydantic-ai, Vercel, ShareGPT."""
 
 from collections.abc import Iterator
 from typing import Any
