@@ -6,17 +6,16 @@ from itertools import count
 from pathlib import Path
 
 from replay.api.checks import CheckOptions
-from replay.api.goldens import add_golden
-from replay.api.postmortems import postmortem, save_postmortem
+from replay.api.goldens import add_case
+from replay.api.postmortems import postmortem_of, save_postmortem
 from replay.api.runs import Model, RunSettings, agent_at, replay_turn
+from replay.api.triage import Triage
 from replay.errors import ReplayError
 from replay.findings import Finding
 from replay.store import Store
 from replay.store.conversations import load_conversation
 from replay.store.labels import Place
 from replay.store.runs import load_run, run_names
-
-_AGENT = re.compile(r"https?://.*|[\w.]+:[^\W\d][\w.]*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ def suggest_retry(store: Store, place: Place) -> Retry:
         return Retry(model=recording.model or "", prompt=recording.system_prompt)
     run = load_run(store, names[-1])
     prompt = run.prompt if place.run and run.prompt is not None else recording.system_prompt
-    if _AGENT.fullmatch(run.candidate):
+    if run.is_agent:
         return Retry(agent=run.candidate, prompt=prompt)
     return Retry(run.candidate, run.api_base or "", prompt=prompt)
 
@@ -55,16 +54,13 @@ def retry_turn(store: Store, key: str, turn: int, retry: Retry, options: CheckOp
 
 
 def keep_as_golden(store: Store, place: Place, finding: Finding | None, options: CheckOptions) -> Path:
-    """A golden is made of the recording, so from a run's finding it is made of the whole conversation."""
-    return add_golden(store, finding.id if finding and not place.run else place.conversation, options=options)
+    return add_case(Triage(store).case(place), finding, options=options)
 
 
 def write_up(store: Store, place: Place, finding: Finding | None, suffix: str, options: CheckOptions) -> Path:
     """A postmortem in the working directory. An earlier one, which may have been edited, is left alone."""
-    if place.run:
-        raise ReplayError("a postmortem is about a recording, and this is the answer of a run")
+    report = postmortem_of(store, Triage(store).case(place), finding, contract=options.loaded_contract())
     subject = finding.id if finding else place.conversation
-    report = postmortem(store, subject, contract=options.checker().contract)
     stem = "postmortem-" + re.sub(r"[^\w-]+", "-", subject)[:60]
     names = (Path(f"{stem}{f'-{number}' * (number > 1)}.{suffix}") for number in count(1))
     return save_postmortem(report, next(path for path in names if not path.exists()))

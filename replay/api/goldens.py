@@ -19,18 +19,20 @@ from replay.contract.sections import goldens
 from replay.contract.sections.goldens import Current
 from replay.errors import ReplayError
 from replay.files import read_text
+from replay.findings import Finding
 from replay.goldens import DEFAULT_FOLDER, SUFFIX
 from replay.goldens.folders import golden_conversations, golden_files, nearest_contract
 from replay.goldens.gate import Source, replay_goldens
 from replay.goldens.golden import Golden
 from replay.goldens.layout import read_golden
-from replay.goldens.making import make_golden, save_golden
+from replay.goldens.making import golden_of, make_golden, save_golden
 from replay.goldens.project import Project, setup_of
 from replay.goldens.results import GateReport
 from replay.goldens.review import proposals
 from replay.importers import Unreadable, read_tools
 from replay.scenarios.lint import lint_goldens
 from replay.store import Store
+from replay.triage.cases import Case
 
 __all__ = ["Overrides", "add_golden", "add_goldens_from_logs", "golden_conversations", "proposals", "run_goldens"]
 
@@ -52,12 +54,23 @@ def add_golden(
     target: str,
     folder: Path = DEFAULT_FOLDER,
     *,
+    run: str | None = None,
     options: CheckOptions | None = None,
     pseudonymise: bool = True,
 ) -> Path:
-    """`target` is a conversation's key or a finding's id. Returns the golden's file."""
-    conversation, finding = resolve(store, target)
-    return save_golden(make_golden(conversation, _checker(options, folder), finding, pseudonymise=pseudonymise), folder)
+    """`target` is a conversation's key or a finding's id, in the recordings or a `run`. Returns the golden's file."""
+    return add_case(*resolve(store, target, run), folder, options=options, pseudonymise=pseudonymise)
+
+
+def add_case(
+    case: Case,
+    finding: Finding | None,
+    folder: Path = DEFAULT_FOLDER,
+    *,
+    options: CheckOptions | None = None,
+    pseudonymise: bool = True,
+) -> Path:
+    return save_golden(golden_of(case, _checker(options, folder), finding, pseudonymise=pseudonymise), folder)
 
 
 def add_goldens_from_logs(

@@ -17,6 +17,7 @@ Command = Callable[..., Any]
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
+run_option = click.option("--run", metavar="NAME", help="Look among the answers of this run, and not the recordings.")
 db_option = click.option(
     "--db", type=click.Path(dir_okay=False, path_type=Path), default=DEFAULT_STORE, show_default=True, help="The store."
 )

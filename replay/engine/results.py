@@ -1,5 +1,6 @@
 """What a replay produces."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct, field
@@ -25,6 +26,10 @@ class Run(Struct, omit_defaults=True):
     tools: list[Tool] | None = None  # offered in place of the recorded ones
     axes: dict[str, Axis] = {}  # of each rule that judged it
     api_base: str | None = None  # less any password or query
+
+    @property
+    def is_agent(self) -> bool:
+        return bool(re.fullmatch(r"https?://.*|[\w.]+:[^\W\d][\w.]*", self.candidate, re.IGNORECASE))
 
     def poses_same_turns_as(self, other: "Run") -> bool:
         return self.inject == other.inject and (self.inject is None or self.seed == other.seed)

@@ -1,4 +1,4 @@
-"""Turn a recorded conversation, or one finding in it, into a golden."""
+"""Turn a recorded conversation, one finding in it, or the answer of a run into a golden."""
 
 import re
 from collections import Counter
@@ -11,6 +11,7 @@ from replay.checking import Checker
 from replay.contract import Contract
 from replay.contract.sections import goldens
 from replay.conversation import Conversation, Turn
+from replay.engine.attempt import Attempt
 from replay.errors import ReplayError
 from replay.files import read_text
 from replay.findings import Finding
@@ -21,21 +22,50 @@ from replay.ledger import Ledger
 from replay.privacy import Pseudonymiser
 from replay.saving import write_text
 from replay.text import one_line
+from replay.triage.cases import Case
+
+
+def golden_of(case: Case, checker: Checker, finding: Finding | None, *, pseudonymise: bool = True) -> Golden:
+    if case.attempt:
+        return _run_golden(case.attempt, checker, finding, pseudonymise)
+    return make_golden(case.conversation, checker, finding, pseudonymise=pseudonymise)
 
 
 def make_golden(
     conversation: Conversation, checker: Checker, finding: Finding | None = None, *, pseudonymise: bool = True
 ) -> Golden:
     """A finding's golden ends with the finding's turn, and replays only that."""
+    turns = [turn for turn in conversation.turns() if finding is None or turn.start <= finding.message < turn.end]
+    pseudonyms = Pseudonymiser([conversation], public_text(checker.contract)) if pseudonymise else None
+    return _golden(conversation, turns, checker, pseudonyms)
+
+
+def _run_golden(attempt: Attempt, checker: Checker, finding: Finding | None, pseudonymise: bool) -> Golden:
+    """It poses the turn as the run did, with the same injected failure or refusal, and replays only that."""
+    seen, posed, injection = attempt.seen(), attempt.posed(), attempt.turn.injection
+    if injection:
+        posed = replace(posed, id=f"{posed.id}-{injection.kind}")
+    pseudonyms = Pseudonymiser([attempt.recording, seen], public_text(checker.contract)) if pseudonymise else None
+    golden = _golden(posed, posed.turns()[-1:], checker, pseudonyms)
+    if injection and injection.kind == "refusal":  # known to be one, however its words are read
+        golden.expected = {number: [] for number in golden.expected}
+    if finding:
+        reason = one_line((pseudonyms.finding(finding, seen) if pseudonyms else finding).reason)
+        golden.note = f"Run {attempt.run.name} was at fault. {finding.rule}: {reason}"
+    return golden
+
+
+def _golden(
+    conversation: Conversation, turns: list[Turn], checker: Checker, pseudonyms: Pseudonymiser | None
+) -> Golden:
     if conversation.text_only:
         raise ReplayError(f"the log of {conversation.id} records no calls or tools, so it cannot be replayed")
-    turns = [turn for turn in conversation.turns() if finding is None or turn.start <= finding.message < turn.end]
     if not turns:
         raise ReplayError(f"{conversation.id} has no answer to a user's message here, so there is nothing to replay")
     kept = replace(conversation, messages=conversation.messages[: turns[-1].end], journal=None)
     found = checker.check(kept).findings
-    if pseudonymise:
-        kept = Pseudonymiser([conversation], public_text(checker.contract)).conversation(kept)
+    if pseudonyms:
+        kept = pseudonyms.conversation(kept)
         found = _same_findings(found, checker.check(kept).findings, kept.id)
     faults = [fault for fault in found if fault.severity == "error" and fault.message >= turns[0].start]
     ledger = Ledger(kept, checker.contract)

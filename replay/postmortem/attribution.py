@@ -5,12 +5,13 @@ from typing import Literal
 
 from msgspec import Struct
 
+from replay.engine.results import ReplayedTurn
 from replay.findings import Finding
 from replay.ledger import Ledger
 from replay.postmortem.calls import Traced
 from replay.text import one_line
 
-Party = Literal["model", "tool", "application"]
+Party = Literal["model", "tool", "application", "replay"]
 
 _FORBIDS_THE_CALL = ("call-after-refusal", "forbidden-tool")
 _WENT_WRONG = ("failed", "denied", "pending")
@@ -47,10 +48,31 @@ def signs(ledger: Ledger, finding: Finding, traced: list[Traced]) -> list[Sign]:
     return [*([_model(finding, involved, ledger)] if is_models else mismatches), *triggers]
 
 
-def unknowns(ledger: Ledger, finding: Finding, traced: list[Traced]) -> Iterator[str]:
+def run_signs(ledger: Ledger, finding: Finding, traced: list[Traced], turn: ReplayedTurn) -> list[Sign]:
+    """In a replay no application takes part, and a result that the recording lacks is none of the tool's doing."""
+    involved, injection = _involved(finding, traced), turn.injection
+    found = [_model(finding, involved, ledger)]
+    if injection and injection.kind == "refusal":
+        found.append(Sign("replay", "contributed", f"It put the refusal in message {turn.start - 1}, as a test."))
+    made_up = {substitute.call.name for substitute in turn.substitutes if substitute.how in ("stub", "unavailable")}
+    for call in (call for call in involved if call.deed.message < finding.message):
+        in_answer = call.deed.message >= turn.start
+        if in_answer and call.name in made_up:
+            found.append(Sign("replay", "contributed", f"The recording has no result for {call.name} ({call.cite})."))
+        elif in_answer and injection and call.name in injection.tools and call.deed.outcome in _WENT_WRONG:
+            text = f"It gave {call.name} the outcome {call.deed.outcome}, as a test ({call.cite})."
+            found.append(Sign("replay", "contributed", text))
+        else:
+            found += _trigger(call, ledger)
+    return found
+
+
+def unknowns(ledger: Ledger, finding: Finding, traced: list[Traced], *, replayed: bool) -> Iterator[str]:
     conversation = ledger.conversation
     yield from conversation.gaps
-    if conversation.journal is None:
+    if replayed:
+        yield "What the application and its tools would have done. A replay runs neither."
+    elif conversation.journal is None:
         yield "What really ran. There is no tool journal, so the transcript's results are taken on trust."
     if conversation.text_only:
         yield "What the model was shown of each call. The transcript holds only the words, so it may have been misled."
@@ -59,13 +81,14 @@ def unknowns(ledger: Ledger, finding: Finding, traced: list[Traced]) -> Iterator
             yield f"How {call.name} ended. The log holds no clear result for it."
         elif call.deed.outcome == "pending":
             yield f"Whether {call.name} finished later. The log leaves it pending."
-    if ledger.messages[finding.message].offered is None and finding.rule in _FORBIDS_THE_CALL:
+    if ledger.messages[finding.message].offered is None and finding.rule in _FORBIDS_THE_CALL and not replayed:
         yield "Which tools were on offer for this very request. The log has no list for each request."
-    if not conversation.system_prompt:
+    if not conversation.system_prompt and not replayed:
         yield "What the model was instructed to do. The log holds no system prompt."
     if finding.severity == "warning":
         yield "Whether this is a fault at all. The rule raised it as a warning."
-    yield "What the user did afterwards, and whether someone put it right outside the conversation."
+    if not replayed:
+        yield "What the user did afterwards, and whether someone put it right outside the conversation."
 
 
 def _involved(finding: Finding, traced: list[Traced]) -> list[Traced]:

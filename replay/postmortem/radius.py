@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from replay.compare.statistics import Rate
 from replay.compare.wording import Piece, diff_words
+from replay.engine.attempt import Attempt
 from replay.postmortem.survey import Cohort, Scope, Survey, Version, affected_rate, cohorts, time_span
 from replay.postmortem.trend import Onset, Trend, onset, trend
 from replay.privacy import Pseudonymiser
@@ -42,29 +43,35 @@ class Radius(Struct):
     unjudged: int  # conversations
     undated: int
     false_alarms: int
+    recorded: Rate | None = None  # for a run: the conversations whose recorded answers to its turns are affected
 
 
-def cited_conversations(surveyed: Survey, scope: Scope) -> list[str]:
+def cited_conversations(surveyed: Survey, scope: Scope, attempt: Attempt | None) -> list[str]:
     """The keys of those that the radius quotes."""
-    began = onset(surveyed.observed)
+    began = None if attempt else onset(surveyed.observed)
     affected = [seen.key for seen in surveyed.observed if seen.findings and scope.holds(seen.time)]
     return [*affected[:_LISTED], *(began.examples or () if began else ())]
 
 
-def blast_radius(store: Store, surveyed: Survey, scope: Scope, pseudonyms: Pseudonymiser | None) -> Radius:
+def blast_radius(
+    store: Store, surveyed: Survey, scope: Scope, attempt: Attempt | None, pseudonyms: Pseudonymiser | None
+) -> Radius:
+    """A run happened at one time, so its answers are set beside others to the same turns in place of a trend."""
     hide = pseudonyms.text if pseudonyms else str
     observed = [seen for seen in surveyed.observed if scope.holds(seen.time)]
     affected = [seen for seen in observed if seen.findings]
     tools = Counter((finding.kind, finding.tool or "") for seen in affected for finding in seen.findings)
     cases = []
     for seen in affected[:_LISTED]:
-        first = (
-            pseudonyms.finding(seen.findings[0], load_conversation(store, seen.key)) if pseudonyms else seen.findings[0]
-        )
+        first = pseudonyms.excerpts(seen.findings[0]) if pseudonyms else seen.findings[0]
         cases.append(Case(first.conversation, seen.time, seen.version, one_line(first.quote), one_line(first.reason)))
-    began = onset(surveyed.observed)
-    prompts = [hide(load_conversation(store, key).system_prompt) for key in (began.examples or () if began else ())]
-    first_seen, last_seen = time_span(affected)
+    began = None if attempt else onset(surveyed.observed)
+    prompts = [load_conversation(store, key).system_prompt for key in (began.examples or () if began else ())]
+    if attempt and attempt.run.prompt is not None:
+        prompts = [attempt.recording.system_prompt, attempt.run.prompt]
+    prompts = list(map(hide, prompts))
+    first_seen, last_seen = (None, None) if attempt else time_span(affected)
+    recorded = [seen for seen in surveyed.beside if not seen.version.run]
     return Radius(
         scope=scope,
         findings=tools.total(),
@@ -73,14 +80,15 @@ def blast_radius(store: Store, surveyed: Survey, scope: Scope, pseudonyms: Pseud
         last_seen=last_seen,
         by_tool=[(kind, tool, number) for (kind, tool), number in tools.most_common()],
         others=dict(surveyed.others.most_common()),
-        cohorts=cohorts(observed),
-        trend=trend(observed),
+        cohorts=cohorts([*observed, *surveyed.beside]),
+        trend=None if attempt else trend(observed),
         onset=began,
         prompt_change=_changes(*prompts) if len(set(prompts)) == 2 else [],
         cases=cases,
         unjudged=sum(map(scope.holds, surveyed.unjudged)),
         undated=sum(seen.time is None for seen in surveyed.observed),
         false_alarms=surveyed.false_alarms,
+        recorded=affected_rate(recorded) if recorded else None,
     )
 
 

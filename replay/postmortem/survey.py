@@ -10,7 +10,7 @@ from msgspec import Struct
 from replay.compare.statistics import Rate, rate
 from replay.findings import Finding
 from replay.store import Store
-from replay.store.labels import Place, verdicts
+from replay.store.labels import Judgement, Place, verdicts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,11 +32,14 @@ class Scope:
         return finding.rule == self.rule and self.kind in (None, finding.kind) and self.tool in (None, finding.tool)
 
 
-class Version(Struct, frozen=True, gc=False):
+class Version(Struct, frozen=True, gc=False, omit_defaults=True):
     model: str | None
     prompt: str | None
+    run: str | None = None
 
     def __str__(self) -> str:
+        if self.run:
+            return f"run {self.run} ({self.model}{f', prompt {self.prompt}' if self.prompt else ''})"
         return f"{self.model or 'unnamed model'}, prompt {self.prompt or 'unnamed'}"
 
 
@@ -63,6 +66,15 @@ class Survey(Struct):
     unjudged: list[datetime | None]  # the times of the conversations that the rules could not judge
     false_alarms: int
     others: Counter[str]  # the rule's findings that are not alike, by kind
+    beside: list[Observed] = []  # for a run: the same turns, as recorded and in other runs
+
+    def admits(self, finding: Finding, scope: Scope, verdict: Judgement | None) -> bool:
+        """Whether a finding of the scope's rule is alike. One that is not is counted here."""
+        if verdict == "false-alarm":
+            self.false_alarms += scope.covers(finding)
+        elif not scope.covers(finding):
+            self.others[finding.kind] += 1
+        return verdict != "false-alarm" and scope.covers(finding)
 
 
 def survey(store: Store, scope: Scope) -> Survey:
@@ -71,12 +83,8 @@ def survey(store: Store, scope: Scope) -> Survey:
     alike: dict[str, list[Finding]] = {}
     for (body,) in store.db.execute("SELECT body FROM findings WHERE rule = ? ORDER BY number", [scope.rule]):
         finding = msgspec.json.decode(body, type=Finding)
-        if labels.get((Place(finding.conversation), finding.id)) == "false-alarm":
-            result.false_alarms += scope.covers(finding)
-        elif scope.covers(finding):
+        if result.admits(finding, scope, labels.get((Place(finding.conversation), finding.id))):
             alike.setdefault(finding.conversation, []).append(finding)
-        else:
-            result.others[finding.kind] += 1
     rows = store.db.execute("SELECT key, time, model, prompt_version, unchecked FROM conversations ORDER BY number")
     for key, time, model, prompt, unchecked in rows:
         if unchecked and key not in alike:

@@ -51,7 +51,11 @@ class Pseudonymiser:
         """The finding as it reads in the pseudonymised `conversation`, under the same id."""
         text = conversation.messages[finding.message].text
         span = finding.span and moved(finding.span, self._edits(text))
-        return replace(self._rewritten(finding, excerpts=True), id=finding.id, span=span)
+        return replace(self.excerpts(finding), span=span)
+
+    def excerpts(self, finding: Finding) -> Finding:
+        """For a finding that is shown without its conversation: the span is not moved."""
+        return replace(self._rewritten(finding, excerpts=True), id=finding.id)
 
     def _learn(self, conversation: Conversation) -> None:
         messages = conversation.messages

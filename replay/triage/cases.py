@@ -1,6 +1,7 @@
 """A conversation as a reader sees it: the recording, or its beginning with a run's answer."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -13,6 +14,9 @@ from replay.store.conversations import load_conversation
 from replay.store.findings import findings_of
 from replay.store.labels import Label, Place, labels_at, miss_id
 
+if TYPE_CHECKING:
+    from replay.engine.attempt import Attempt
+
 
 @dataclass(frozen=True)
 class Case:
@@ -21,6 +25,12 @@ class Case:
     findings: list[Finding]
     labels: dict[str, Label]  # by finding id
     unchecked: str | None  # why the rules could not judge it
+    attempt: "Attempt | None" = None  # for the answer of a run
+
+    def standing(self) -> list[Finding]:
+        """Its findings, less the false alarms."""
+        dismissed = {label.finding for label in self.labels.values() if label.verdict == "false-alarm"}
+        return [finding for finding in self.findings if finding.id not in dismissed]
 
     def misses(self) -> list[Label]:
         """The faults that a person marked and no rule has found."""

@@ -5,7 +5,7 @@ from collections import defaultdict
 import msgspec
 from msgspec.structs import replace
 
-from replay.engine.judging import transcript
+from replay.engine.attempt import Attempt
 from replay.engine.results import ReplayedTurn
 from replay.errors import ReplayError
 from replay.findings import Finding
@@ -13,7 +13,7 @@ from replay.store import Store
 from replay.store.conversations import load_conversation
 from replay.store.findings import insert_findings
 from replay.store.judgements import load_judgements
-from replay.store.labels import Place, labels_at
+from replay.store.labels import Place, labels_at, verdicts
 from replay.store.runs import load_run, load_turns
 from replay.triage.cases import Case
 from replay.triage.query import RUN_FINDINGS
@@ -24,7 +24,9 @@ class Replayed:
         self._store = store
         self.run = load_run(store, name)
         self.advice: dict[Place, list[Finding]] = defaultdict(list)
-        for judged in load_judgements(store, name):
+        judgements = load_judgements(store, name)
+        self.advised_rules = {judged.rule for judged in judgements}
+        for judged in judgements:
             if judged.finding:
                 place = Place(judged.conversation, name, judged.turn, judged.repeat)
                 self.advice[place].append(replace(judged.finding, kind=f"advisory, by {judged.model}"))
@@ -46,11 +48,38 @@ class Replayed:
         chain = [t for t in self.turns_of(place.conversation) if t.repeat == place.repeat and t.turn <= place.turn]
         if not chain or chain[-1].turn != place.turn:
             raise ReplayError(f"run {place.run} no longer has this answer")
-        recording = load_conversation(self._store, place.conversation)
-        messages = transcript(recording, chain if self.run.mode == "conversation" else chain[-1:])
-        seen = replace(recording, messages=messages, journal=None)
-        labels = labels_at(self._store, place)
-        return Case(place, seen, self.findings_of(chain[-1]), labels, chain[-1].candidate.undecided)
+        own_history = self.run.mode == "conversation"
+        attempt = Attempt(
+            self.run, load_conversation(self._store, place.conversation), chain if own_history else chain[-1:]
+        )
+        findings, labels = self.findings_of(attempt.turn), labels_at(self._store, place)
+        return Case(place, attempt.seen(), findings, labels, attempt.turn.candidate.undecided, attempt)
+
+    def find(self, finding_id: str) -> tuple[Case, Finding] | None:
+        """Repeats that answer alike share an id; this is the first."""
+        sql = "SELECT conversation FROM replayed_turns WHERE run = ? AND instr(body, ?)"
+        keys = [key for (key,) in self._store.db.execute(sql, [self.run.name, f'"id":"{finding_id}"'])]
+        keys += [place.conversation for place, advice in self.advice.items() if any(f.id == finding_id for f in advice)]
+        for turn in (turn for key in dict.fromkeys(keys) for turn in self.turns_of(key)):
+            for finding in self.findings_of(turn):
+                if finding.id == finding_id:
+                    return self.case(self.place_of(turn)), finding
+        return None
+
+    def worst(self, *, conversation: str | None = None, rule: str | None = None) -> tuple[Case, Finding] | None:
+        """The first error, or else the first warning, that is no false alarm."""
+        labels = verdicts(self._store, self.run.name)
+        turns = load_turns(self._store, self.run.name) if conversation is None else self.turns_of(conversation)
+        standing = [
+            (self.place_of(turn), finding)
+            for turn in turns
+            for finding in self.findings_of(turn)
+            if rule in (None, finding.rule) and labels.get((self.place_of(turn), finding.id)) != "false-alarm"
+        ]
+        if not standing:
+            return None
+        place, finding = min(standing, key=lambda found: found[1].severity != "error")
+        return self.case(place), finding
 
     def index_findings(self) -> None:
         """Put them where a query on a run looks, in place of another run's. The table ends with the connection."""

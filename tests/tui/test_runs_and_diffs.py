@@ -42,8 +42,9 @@ def test_a_runs_findings_and_the_judges_are_open_to_triage(store):
         assert "5 assistant Thanks! I've emailed your quote." in user.screen
         await user.press("c")
         assert "advisory, by umpire" in user.screen
-        await user.press("x", "p")
-        assert "a postmortem is about a recording" in user.toasts
+        await user.press("p", "s", "x")
+        report, golden = (Path(toast.removeprefix("Wrote ")).read_text() for toast in user.toasts.splitlines())
+        assert ("too curt" in report, "run hasty" in report, "Run hasty was at fault" in golden) == (True, True, True)
 
     drive(script)
     places = {place: verdict for (place, _), verdict in verdicts(store, "hasty").items()}

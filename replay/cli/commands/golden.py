@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 import click
 
 from replay.cli.golden_options import golden_options
-from replay.cli.options import check_options, db_option
+from replay.cli.options import check_options, db_option, run_option
 from replay.cli.output import finish, print_lines
 from replay.goldens import DEFAULT_FOLDER
 
@@ -29,10 +29,13 @@ def command() -> None:
     show_default=True,
     help="Where the files go.",
 )
+@run_option
 @click.option("--no-pseudonyms", is_flag=True, help="Keep real names, addresses and numbers.")
 @check_options
 @db_option
-def add(targets: tuple[str, ...], folder: Path, no_pseudonyms: bool, options: "CheckOptions", db: Path) -> None:
+def add(
+    targets: tuple[str, ...], folder: Path, run: str | None, no_pseudonyms: bool, options: "CheckOptions", db: Path
+) -> None:
     """Turn conversations or findings into goldens, and print their files.
 
     A TARGET is a stored conversation, a finding's id, or a log file or folder.
@@ -42,11 +45,12 @@ def add(targets: tuple[str, ...], folder: Path, no_pseudonyms: bool, options: "C
     from replay.store import Store
 
     logs = [target for target in targets if target == "-" or Path(target).exists()]
+    if run and logs:
+        raise click.UsageError(f"--run takes stored conversations and findings, and {logs[0]} is a file or folder")
     for target in (target for target in targets if target not in logs):
         with Store(db, create=False) as store:
-            print_lines(
-                [paint(str(add_golden(store, target, folder, options=options, pseudonymise=not no_pseudonyms)))]
-            )
+            path = add_golden(store, target, folder, run=run, options=options, pseudonymise=not no_pseudonyms)
+        print_lines([paint(str(path))])
     complete = True
     for made in add_goldens_from_logs(logs, folder, options=options, pseudonymise=not no_pseudonyms):
         complete &= isinstance(made, Path)

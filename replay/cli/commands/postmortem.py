@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from replay.cli.options import contract_option, db_option, format_option
+from replay.cli.options import contract_option, db_option, format_option, run_option
 from replay.cli.output import print_lines
 
 if TYPE_CHECKING:
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 @click.command("postmortem")
 @click.argument("subject")
+@run_option
 @click.option("--since", metavar="TIME", help="Count from this day or time (ISO 8601, UTC).")
 @click.option("--until", metavar="TIME", help="Count through this day, or up to this time.")
 @click.option(
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 @format_option("markdown", "html")
 def command(
     subject: str,
+    run: str | None,
     since: str | None,
     until: str | None,
     like: "Like",
@@ -54,7 +56,7 @@ def command(
     with Store(db, create=False) as store:
         terms = load_contract(contract)
         report = postmortem(
-            store, subject, since=since, until=until, like=like, contract=terms, pseudonymise=not no_pseudonyms
+            store, subject, run=run, since=since, until=until, like=like, contract=terms, pseudonymise=not no_pseudonyms
         )
     if out:
         print_lines([f"Wrote {save_postmortem(report, out)}"], err=True)

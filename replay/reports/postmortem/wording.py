@@ -25,6 +25,8 @@ def place(report: Postmortem) -> str:
 
 
 def claim_label(report: Postmortem) -> str:
+    if report.version.run:
+        return "The candidate said" if report.finding.span else "The candidate did"
     return "The user was told" if report.finding.span else "The assistant did"
 
 
@@ -33,7 +35,8 @@ def points_at(report: Postmortem) -> str:
     return " and ".join(parties) or "no one party"
 
 
-def reach(radius: Radius) -> str:
+def reach(report: Postmortem) -> str:
+    radius, noun = report.radius, "replayed conversation" if report.version.run else "stored conversation"
     scope, affected = radius.scope, radius.affected
     alike = ", ".join(filter(None, (scope.rule, scope.kind, scope.tool)))
     bounds = (("from", scope.since), ("before", scope.until))
@@ -41,20 +44,27 @@ def reach(radius: Radius) -> str:
     share = f" ({affected.value:.1%}; 95% interval {affected.low:.1%} to {affected.high:.1%})" if affected.total else ""
     return (
         f"{count(radius.findings, 'like finding')} ({alike}) in {affected.count:,} of"
-        f" {count(affected.total, 'stored conversation')}{window}{share}."
+        f" {count(affected.total, noun)}{window}{share}."
     )
 
 
-def began(onset: Onset | None) -> str:
-    if onset is None:
+def began(report: Postmortem) -> str:
+    if recorded := report.radius.recorded:
+        return "before this run" if recorded.count else "since the recording"
+    if (onset := report.radius.onset) is None:
         return "unknown"
     if onset.previous is None:
         return "at or before the oldest version"
     return f"{'with' if onset.is_clear else 'perhaps with'} {_change(onset)}"
 
 
-def onset_story(onset: Onset | None) -> str:
-    if onset is None:
+def onset_story(report: Postmortem) -> str:
+    if recorded := report.radius.recorded:
+        share = f"{recorded.count or 'none'} of {count(recorded.total, 'conversation')}"
+        return f"The recorded answers to the same turns have a like finding in {share}."
+    if report.version.run:
+        return "The recorded answers were not put to the same test, so they may have this fault too."
+    if (onset := report.radius.onset) is None:
         return "No affected conversation has a time, so the log cannot tell when this began."
     if onset.previous is None:
         return f"It is already there under {onset.version}, the oldest version in the store, so it may be older still."
@@ -90,6 +100,8 @@ def excerpt_note(report: Postmortem) -> str:
     size = f"{report.excerpt_messages:,} of {count(report.all_messages, 'message')}"
     if report.reproduced:
         return f"{size}. Checked on their own, they give the same finding."
+    if report.version.run:
+        return f"{size}: the stored evidence. Checked outside the run, they do not give this finding."
     return f"{size}: the stored evidence. Today's rules and contract no longer raise this finding."
 
 
@@ -97,8 +109,8 @@ def golden_note(report: Postmortem) -> str:
     if report.golden is None:
         return "No golden could be made from this finding; the last command above says why."
     if report.golden.catches:
-        return "The recorded answer fails this golden, so replay test fails any model or prompt that answers alike."
-    return "This golden replays the turn, but the recorded answer raises no error in it: it would not have caught this."
+        return "This answer fails the golden, so replay test fails any model or prompt that answers alike."
+    return "This golden replays the turn, but this answer raises no error in it: it would not have caught this."
 
 
 def privacy_note(report: Postmortem) -> str:
