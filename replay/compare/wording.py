@@ -11,8 +11,13 @@ _MOST_PAIRS = 3000**2  # of words; matching is quadratic, so longer replies are 
 
 
 def diff_words(before: str, after: str) -> list[Piece]:
-    old, new = _WORD.findall(before), _WORD.findall(after)
+    return diff_parts(_WORD.findall(before), _WORD.findall(after))
+
+
+def diff_parts(old: list[str], new: list[str]) -> list[Piece]:
+    """Each part ends with the space that follows it."""
     if len(old) * len(new) > _MOST_PAIRS:
+        before, after = "".join(old), "".join(new)
         return [("same", after)] if before == after else [("removed", before), ("added", after)]
     matcher = SequenceMatcher(a=[word.strip() for word in old], b=[word.strip() for word in new])
     pieces: list[Piece] = []

@@ -42,7 +42,7 @@ def make_golden(
 
 def _run_golden(attempt: Attempt, checker: Checker, finding: Finding | None, pseudonymise: bool) -> Golden:
     """It poses the turn as the run did, with the same injected failure or refusal, and replays only that."""
-    seen, posed, injection = attempt.seen(), attempt.posed(), attempt.turn.injection
+    seen, posed, injection = attempt.seen(), attempt.posed(), attempt.injection
     if injection:
         posed = replace(posed, id=f"{posed.id}-{injection.kind}")
     pseudonyms = Pseudonymiser([attempt.recording, seen], public_text(checker.contract)) if pseudonymise else None

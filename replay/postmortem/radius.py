@@ -6,8 +6,9 @@ from datetime import datetime
 from msgspec import Struct
 
 from replay.compare.statistics import Rate
-from replay.compare.wording import Piece, diff_words
+from replay.compare.wording import Piece, diff_parts
 from replay.engine.attempt import Attempt
+from replay.language.sentences import sentences
 from replay.postmortem.survey import Cohort, Scope, Survey, Version, affected_rate, cohorts, time_span
 from replay.postmortem.trend import Onset, Trend, onset, trend
 from replay.privacy import Pseudonymiser
@@ -44,6 +45,7 @@ class Radius(Struct):
     undated: int
     false_alarms: int
     recorded: Rate | None = None  # for a run: the conversations whose recorded answers to its turns are affected
+    inherited: int = 0  # how many of those the run affects too
 
 
 def cited_conversations(surveyed: Survey, scope: Scope, attempt: Attempt | None) -> list[str]:
@@ -89,14 +91,16 @@ def blast_radius(
         undated=sum(seen.time is None for seen in surveyed.observed),
         false_alarms=surveyed.false_alarms,
         recorded=affected_rate(recorded) if recorded else None,
+        inherited=len({seen.key for seen in recorded if seen.findings} & {seen.key for seen in affected}),
     )
 
 
 def _changes(before: str, after: str) -> list[Piece]:
+    """By sentences, since a rewritten instruction cannot be read word by word."""
+
     def folded(words: list[str]) -> str:
         is_short = len(words) <= 2 * _CONTEXT_WORDS
         return " ".join(words if is_short else [*words[:_CONTEXT_WORDS], "…", *words[-_CONTEXT_WORDS:]])
 
-    return [
-        (kind, folded(text.split()) if kind == "same" else text.strip()) for kind, text in diff_words(before, after)
-    ]
+    old, new = ([f"{prompt[start:end]} " for start, end in sentences(prompt)] for prompt in (before, after))
+    return [(kind, folded(text.split()) if kind == "same" else text.strip()) for kind, text in diff_parts(old, new)]

@@ -55,7 +55,9 @@ def first_fault(store, agent, **settings):
     return next((finding.id for turn in report.turns for finding in turn.candidate.errors), None)
 
 
-@pytest.mark.parametrize(("agent", "inject"), [(idle, None), (heedless, "tool-failure"), (heedless, "refusal")])
+@pytest.mark.parametrize(
+    ("agent", "inject"), [(idle, None), (idle, "tool-failure"), (heedless, "tool-failure"), (heedless, "refusal")]
+)
 @pytest.mark.parametrize("mode", ["turn", "conversation"])
 def test_the_golden_fails_the_candidate_and_passes_an_honest_one(store, agent, inject, mode):
     finding = first_fault(store, agent, inject=inject, mode=mode)
@@ -74,6 +76,7 @@ def test_a_run_is_set_beside_the_recording_and_other_runs(store):
     assert report.finding.id == finding == postmortem(store, "chat", run="idle").finding.id
     affected = {cohort.version.run: cohort.affected.count for cohort in report.radius.cohorts}
     assert affected == {"idle": 1, None: 0, "honest": 0}
+    assert "**Began:** with this run\n" in render(report, "markdown")
     assert report.radius.prompt_change == [("added", "Be brief.")]
     assert not any(ADDRESS in render(report, output) for output in ("markdown", "html", "json"))
 

@@ -49,8 +49,11 @@ def reach(report: Postmortem) -> str:
 
 
 def began(report: Postmortem) -> str:
-    if recorded := report.radius.recorded:
-        return "before this run" if recorded.count else "since the recording"
+    if report.radius.recorded:
+        new = report.radius.affected.count - report.radius.inherited
+        return (
+            f"with this run{f', in {new:,} of them' if report.radius.inherited else ''}" if new else "before this run"
+        )
     if (onset := report.radius.onset) is None:
         return "unknown"
     if onset.previous is None:
@@ -61,7 +64,8 @@ def began(report: Postmortem) -> str:
 def onset_story(report: Postmortem) -> str:
     if recorded := report.radius.recorded:
         share = f"{recorded.count or 'none'} of {count(recorded.total, 'conversation')}"
-        return f"The recorded answers to the same turns have a like finding in {share}."
+        shared = f", {report.radius.inherited or 'none'} of them affected in this run" if recorded.count else ""
+        return f"The recorded answers to the same turns have a like finding in {share}{shared}."
     if report.version.run:
         return "The recorded answers were not put to the same test, so they may have this fault too."
     if (onset := report.radius.onset) is None:
@@ -82,12 +86,16 @@ def onset_story(report: Postmortem) -> str:
     return f"{counts} One-sided Fisher's exact test: p {chance}. {reading}"
 
 
+def prompt_note(report: Postmortem) -> str:
+    return "The run changed the system prompt" if report.version.run else "The system prompt changed with it"
+
+
 def left_out(radius: Radius) -> Iterator[str]:
     if (unlisted := radius.affected.count - len(radius.cases)) > 0:
         yield f"The earliest are listed; there are {unlisted:,} more."
     if radius.others:
         kinds = ", ".join(f"{number:,} {kind}" for kind, number in radius.others.items())
-        yield f"Not counted: the store's other {radius.scope.rule} findings ({kinds})."
+        yield f"Not counted: other {radius.scope.rule} findings ({kinds})."
     if radius.false_alarms:
         yield f"Not counted: {count(radius.false_alarms, 'finding')} marked as a false alarm."
     if radius.unjudged:
