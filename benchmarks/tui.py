@@ -31,7 +31,8 @@ from replay.store.conversations import save_conversation
 
 SAMPLE = Path(__file__).parents[1] / "logs_sample" / "conversations.jsonl"
 FIRST_PAINT_MS, KEY_MS = 1500, 50
-QUIET_SECONDS = 0.5
+QUIET_SECONDS = 0.6
+DIALOGS = {"note": "a", "replay": "r", "help": "?"}
 PAGE_DOWN, ESCAPE = "\x1b[6~", "\x1b[27u"
 
 
@@ -62,14 +63,14 @@ class Terminal:
             moments.append((1000 * time.perf_counter(), self.cpu_ms()))
         return moments
 
-    def press(self, key: str) -> tuple[float, float, float, float]:
-        """Milliseconds, on the clock and of CPU, to the first frame and to the last."""
+    def press(self, key: str) -> tuple[float, float, float]:
+        """Milliseconds to the first frame and to the last, and those of CPU to the last."""
         clock, cpu = 1000 * time.perf_counter(), self.cpu_ms()
         os.write(self.fd, key.encode())
         moments = self.drain()
         if not moments:
             raise SystemExit(f"{key!r} changed nothing on the screen")
-        return moments[0][0] - clock, moments[0][1] - cpu, moments[-1][0] - clock, moments[-1][1] - cpu
+        return moments[0][0] - clock, moments[-1][0] - clock, moments[-1][1] - cpu
 
     def close(self) -> None:
         os.write(self.fd, b"q")
@@ -100,15 +101,10 @@ def long_conversation() -> Conversation:
 
 
 def measure(name: str, terminal: Terminal, keys: list[str]) -> bool:
-    first, first_cpu, last, last_cpu = zip(*map(terminal.press, keys), strict=True)
-    cells = (
-        statistics.median(first),
-        max(first),
-        statistics.median(first_cpu),
-        *map(statistics.median, (last, last_cpu)),
-    )
+    first, last, last_cpu = zip(*map(terminal.press, keys), strict=True)
+    cells = statistics.median(first), max(first), statistics.median(last), max(last), max(last_cpu)
     print(f"{name:34}", *(f"{cell:9.0f}" for cell in cells), flush=True)
-    return statistics.median(first) <= KEY_MS
+    return max(first) <= KEY_MS
 
 
 def main() -> int:
@@ -129,12 +125,16 @@ def main() -> int:
 
         terminal = Terminal(large)
         print("first finding on screen: {:.0f} ms ({:.0f} of CPU)".format(*terminal.first_paint))
-        print(f"{'ms':34}", *(f"{title:>9}" for title in ("first", "worst", "its CPU", "last", "its CPU")))
+        print(f"{'ms':34}", *(f"{title:>9}" for title in ("first", "worst", "last", "worst", "worst CPU")))
         met = [
             terminal.first_paint[0] <= FIRST_PAINT_MS,
             measure("next finding", terminal, ["j"] * 15),
             measure("confirm", terminal, ["c"] * 10),
-            measure("undo", terminal, ["u"] * 10),
+            measure("false alarm", terminal, ["x"] * 5),
+            measure("undo", terminal, ["u"] * 15),
+            measure("confirm the largest group, undo", terminal, ["C", "u"]),
+            *(measure(f"open and close: {name}", terminal, [key, ESCAPE]) for name, key in DIALOGS.items()),
+            measure("other screens, and back", terminal, list("2131")),
             measure("regroup", terminal, ["b"] * 5),
             measure("filter, a letter", terminal, list("/mailbox")),
         ]

@@ -1,4 +1,7 @@
-"""What a reader does about a finding or a turn, with the names and places chosen for them."""
+"""What a reader does about a finding or a turn, with the names and places chosen for them.
+
+The TUI waits for this module, so what only the slow work needs is imported when it starts.
+"""
 
 import re
 from dataclasses import dataclass
@@ -6,9 +9,6 @@ from itertools import count
 from pathlib import Path
 
 from replay.api.checks import CheckOptions
-from replay.api.goldens import add_case
-from replay.api.postmortems import postmortem_of, save_postmortem
-from replay.api.runs import Model, RunSettings, agent_at, replay_turn
 from replay.api.triage import Triage
 from replay.errors import ReplayError
 from replay.findings import Finding
@@ -43,6 +43,8 @@ def suggest_retry(store: Store, place: Place) -> Retry:
 
 def retry_turn(store: Store, key: str, turn: int, retry: Retry, options: CheckOptions) -> tuple[str, str]:
     """The name of the new run, and how its answer compares with the recorded one."""
+    from replay.api.runs import Model, RunSettings, agent_at, replay_turn
+
     if bool(retry.model) == bool(retry.agent):
         raise ReplayError("give either a model or an agent")
     candidate = Model(retry.model, retry.api_base or None) if retry.model else agent_at(retry.agent)
@@ -54,11 +56,15 @@ def retry_turn(store: Store, key: str, turn: int, retry: Retry, options: CheckOp
 
 
 def keep_as_golden(store: Store, place: Place, finding: Finding | None, options: CheckOptions) -> Path:
+    from replay.api.goldens import add_case
+
     return add_case(Triage(store).case(place), finding, options=options)
 
 
 def write_up(store: Store, place: Place, finding: Finding | None, suffix: str, options: CheckOptions) -> Path:
     """A postmortem in the working directory. An earlier one, which may have been edited, is left alone."""
+    from replay.api.postmortems import postmortem_of, save_postmortem
+
     report = postmortem_of(store, Triage(store).case(place), finding, contract=options.loaded_contract())
     subject = finding.id if finding else place.conversation
     stem = "postmortem-" + re.sub(r"[^\w-]+", "-", subject)[:60]

@@ -3,16 +3,14 @@
 triage = Triage(store)
 worklist = triage.worklist(Query(words="refund"))
 triage.verdicts.judge(worklist.first(), "false-alarm", "the refund was made by phone")
-
-What only runs, ledgers or ingesting need is imported when it is first used, since the TUI waits for this module.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from replay.api.arrivals import Lookout, Topic
 from replay.api.checks import CheckOptions, Paths
+from replay.api.ledgers import Entry, ledger_view
 from replay.errors import ReplayError
 from replay.store import Store
 from replay.store.conversations import Listed, list_conversations
@@ -20,12 +18,9 @@ from replay.store.labels import Judgement, Label, Place
 from replay.store.search import matching_spans
 from replay.triage.cases import Case, finding_text, message_text, readable, recorded_case
 from replay.triage.query import Group, Grouping, Item, Query, Status, find_groups
+from replay.triage.replayed import Replayed
 from replay.triage.verdicts import Change, Verdicts
 from replay.triage.worklist import PAGE, More, Row, Worklist, group_of
-
-if TYPE_CHECKING:
-    from replay.api.ledgers import Entry
-    from replay.triage.replayed import Replayed
 
 __all__ = [
     "PAGE",
@@ -70,6 +65,7 @@ class Triage:
 
     def __init__(self, store: Store) -> None:
         self.store = store
+        store.db.execute("PRAGMA cache_size = -65536")  # KiB; each letter of a filter reads every finding again
         self.verdicts = Verdicts(store)
         self._lookout = Lookout(store)
         self._runs: dict[str, Replayed] = {}
@@ -101,9 +97,7 @@ class Triage:
         sql = f"SELECT name FROM runs WHERE :key IS NULL OR EXISTS ({having}) ORDER BY created"
         return [name for (name,) in self.store.db.execute(sql, {"key": conversation})]
 
-    def replayed(self, run: str) -> "Replayed":
-        from replay.triage.replayed import Replayed
-
+    def replayed(self, run: str) -> Replayed:
         if run not in self._runs:
             self._runs[run] = Replayed(self.store, run)
         return self._runs[run]
@@ -133,7 +127,5 @@ def open_logs(store: Store, paths: Paths, options: CheckOptions) -> tuple[list[s
     return keys, Overview(len(keys), summary.unchecked, summary.unreadable, first_problem)
 
 
-def ledger_of(case: Case, options: CheckOptions) -> "list[Entry]":
-    from replay.api.ledgers import ledger_view
-
+def ledger_of(case: Case, options: CheckOptions) -> list[Entry]:
     return ledger_view(case.conversation, options.checker().contract)

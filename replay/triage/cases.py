@@ -1,21 +1,18 @@
 """A conversation as a reader sees it: the recording, or its beginning with a run's answer."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from replay.checking.evidence import call_text
 from replay.conversation import Conversation, Message
+from replay.engine.attempt import Attempt
 from replay.escapes import unescape_letters
 from replay.findings import Finding
 from replay.store import Store
 from replay.store.conversations import load_conversation
 from replay.store.findings import findings_of
 from replay.store.labels import Label, Place, labels_at, miss_id
-
-if TYPE_CHECKING:
-    from replay.engine.attempt import Attempt
 
 
 @dataclass(frozen=True)
@@ -25,7 +22,7 @@ class Case:
     findings: list[Finding]
     labels: dict[str, Label]  # by finding id
     unchecked: str | None  # why the rules could not judge it
-    attempt: "Attempt | None" = None  # for the answer of a run
+    attempt: Attempt | None = None  # for the answer of a run
 
     def standing(self) -> list[Finding]:
         """Its findings, less the false alarms."""

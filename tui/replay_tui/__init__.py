@@ -1,6 +1,7 @@
 """The terminal UI. It draws what `replay.api` returns, and holds no logic of its own."""
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +12,7 @@ from replay.api.checks import CheckOptions
 def launch(db: Path, paths: Sequence[str], options: CheckOptions) -> None:
     # The libraries' objects never die. Left to the collector, they slow the start and later stall a key.
     gc.disable()
+    os.environ.setdefault("TEXTUAL_FPS", "120")  # a key may take three frames: the list, the transcript, the ledger
     from replay_tui.app import ReplayApp
 
     app = ReplayApp(db, paths, options)

@@ -1,5 +1,6 @@
 """The application: its screens, what they share, and the work that outlasts any one of them."""
 
+import asyncio
 import os
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
@@ -26,7 +27,9 @@ from replay_tui.keys import keys_of, spelled
 from replay_tui.look import ACCENT, DOUBTFUL, MUTED, line
 from replay_tui.screens.base import BaseScreen
 from replay_tui.screens.conversations import ConversationsScreen
+from replay_tui.screens.diff import DiffScreen
 from replay_tui.screens.findings import FindingsScreen
+from replay_tui.screens.runs import RunsScreen
 from replay_tui.screens.welcome import WelcomeScreen
 from replay_tui.themes import DARK, LIGHT
 
@@ -34,12 +37,7 @@ T = TypeVar("T")
 
 _SAYING_SECONDS = 5
 _FOLLOWING_SECONDS = 2
-
-
-def _runs_screen() -> BaseScreen:
-    from replay_tui.screens.runs import RunsScreen  # it loads the engine, which the first paint need not wait for
-
-    return RunsScreen()
+_SLOW_SECONDS = 0.02
 
 
 class ReplayApp(App[ReplayError]):
@@ -50,7 +48,7 @@ class ReplayApp(App[ReplayError]):
     MODES: ClassVar[dict[str, str | Callable[[], Screen[Any]]]] = {
         "findings": FindingsScreen,
         "conversations": ConversationsScreen,
-        "runs": _runs_screen,
+        "runs": RunsScreen,
         "welcome": WelcomeScreen,
     }
 
@@ -132,6 +130,17 @@ class ReplayApp(App[ReplayError]):
         title = "Not done" if severity == "error" else ""
         self.notify(printable(one_line(words, 600)), title=title, severity=severity, markup=False, timeout=8)
 
+    async def save(self, change: Callable[[Triage], T]) -> T:
+        """The next key waits for it, so the top bar tells when it is slow: a large group, or another writer."""
+        slow = asyncio.get_running_loop().call_later(_SLOW_SECONDS, self.say, "⟳ Saving…")
+        try:
+            return await self.backend.ask(change)
+        except ReplayError:
+            self.say("")
+            raise
+        finally:
+            slow.cancel()
+
     def in_background(self, doing: str, job: Callable[[Store], T], then: Callable[[T], Awaitable[None]]) -> None:
         async def finish() -> None:
             try:
@@ -151,8 +160,6 @@ class ReplayApp(App[ReplayError]):
 
     async def open_diff(self, place: Place, turn: int | None, conversations: Sequence[str] = ()) -> None:
         """A recording is compared with its latest run."""
-        from replay_tui.screens.diff import DiffScreen
-
         if not place.run:
             if not (runs := await self.backend.ask(lambda triage: triage.runs(place.conversation))):
                 raise ReplayError("no run has this conversation yet; r replays its turn")

@@ -7,11 +7,13 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
+from replay.api.followups import Retry, keep_as_golden, retry_turn, suggest_retry, write_up
 from replay.api.triage import Place, Store
 from replay.errors import ReplayError
 from replay.findings import Finding
 from replay_tui.keys import key
 from replay_tui.screens.base import BaseScreen
+from replay_tui.screens.retry import RetryDialog
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,6 @@ class Target:
 
 
 class ActingScreen(BaseScreen):
-    """What these keys need is imported when one is pressed, so that the first paint does not wait for it."""
-
     BINDINGS: ClassVar[list[BindingType]] = [
         key("r", "replay", "Replay", "Replay this turn with another model or an edited prompt", show=True),
         key("R", "show_replay", "Last replay", "Show the diff of the turn that was replayed last"),
@@ -45,8 +45,6 @@ class ActingScreen(BaseScreen):
         target = await self.target()
 
         def write(store: Store) -> Path:
-            from replay.api.followups import keep_as_golden
-
             return keep_as_golden(store, target.place, target.finding, self.host.options)
 
         self.host.in_background("Making a golden", write, self._wrote)
@@ -55,16 +53,11 @@ class ActingScreen(BaseScreen):
         target = await self.target()
 
         def write(store: Store) -> Path:
-            from replay.api.followups import write_up
-
             return write_up(store, target.place, target.finding, suffix, self.host.options)
 
         self.host.in_background("Writing a postmortem", write, self._wrote)
 
     async def action_replay(self) -> None:
-        from replay.api.followups import Retry, retry_turn, suggest_retry
-        from replay_tui.screens.retry import RetryDialog
-
         target = await self.target()
         key, turn = target.place.conversation, target.turn
         if turn is None:

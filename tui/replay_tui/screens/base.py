@@ -9,11 +9,12 @@ from textual.binding import BindingType
 from textual.screen import Screen
 
 from replay_tui.keys import key
+from replay_tui.screens.dialogs import Ask, Dialog
+from replay_tui.screens.help import HelpScreen
 from replay_tui.widgets.bars import KeyBar, TopBar
 
 if TYPE_CHECKING:
     from replay_tui.app import ReplayApp
-    from replay_tui.screens.dialogs import Dialog
 
 T = TypeVar("T")
 
@@ -83,7 +84,7 @@ class BaseScreen(Screen[None]):
         job: Callable[[], Any] = partial(self.host.attempt, work)
         self.run_worker(job, group=group, exclusive=True)
 
-    async def ask(self, dialog: "Dialog[T]", then: Callable[[T], Awaitable[None]]) -> None:
+    async def ask(self, dialog: Dialog[T], then: Callable[[T], Awaitable[None]]) -> None:
         dialog.then = then
         await self.app.push_screen(dialog)
 
@@ -94,11 +95,7 @@ class BaseScreen(Screen[None]):
             self.maximize(self.focused, container=False)
 
     async def action_open_logs(self) -> None:
-        from replay_tui.screens.dialogs import Ask
-
         await self.ask(Ask("Open logs", "the path of a file or folder"), self.host.open_typed_path)
 
     async def action_help(self) -> None:
-        from replay_tui.screens.help import HelpScreen
-
         await self.app.push_screen(HelpScreen(self))

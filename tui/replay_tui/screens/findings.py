@@ -28,6 +28,7 @@ from replay.text import count, one_line
 from replay_tui import notices
 from replay_tui.keys import key
 from replay_tui.look import dotted, line
+from replay_tui.screens.dialogs import Ask, Choose
 from replay_tui.screens.reading import ReadingScreen
 from replay_tui.widgets.lists import FindingList
 
@@ -132,7 +133,7 @@ class FindingsScreen(ReadingScreen):
                 change = triage.verdicts.judge_group(worklist, group_of(row), verdict)
             return change, worklist.step(item or row, 1) if verdict else None
 
-        change, following = await self.host.backend.ask(judge)
+        change, following = await self.host.save(judge)
         self._show(following or item or row)
         self.changed(change)
         if verdict == "false-alarm":
@@ -141,13 +142,11 @@ class FindingsScreen(ReadingScreen):
             self.host.say(f"{change.description}. None is left open here")
 
     async def action_explain(self) -> None:
-        from replay_tui.screens.dialogs import Ask
-
         here = await self._item()
         items = await self.host.backend.ask(lambda triage: triage.verdicts.to_explain(here))
 
         async def save(reason: str) -> None:
-            self.changed(await self.host.backend.ask(lambda triage: triage.verdicts.explain(items, reason)))
+            self.changed(await self.host.save(lambda triage: triage.verdicts.explain(items, reason)))
             if self.worklist and self.worklist.query.status != "open" and items[0].group not in self.worklist.groups:
                 await self.load()  # it holds these verdicts as they were
 
@@ -156,13 +155,11 @@ class FindingsScreen(ReadingScreen):
         await self.ask(Ask(f"Why? {what}", "type a reason, or choose one", suggestions=reasons), save)
 
     async def action_note(self) -> None:
-        from replay_tui.screens.dialogs import Ask
-
         if (item := await self._item()) is None:
             raise ReplayError("nothing is selected")
 
         async def save(text: str) -> None:
-            self.changed(await self.host.backend.ask(lambda triage: triage.verdicts.note(item, text)))
+            self.changed(await self.host.save(lambda triage: triage.verdicts.note(item, text)))
             self._show(item if item.group.expanded else item.group)
 
         await self.ask(Ask("Note", "anything worth keeping", value=item.label.note if item.label else ""), save)
@@ -198,8 +195,6 @@ class FindingsScreen(ReadingScreen):
         self.look_for(replace(self.wanted, status=status or following))
 
     async def action_source(self) -> None:
-        from replay_tui.screens.dialogs import Choose
-
         async def choose(run: str) -> None:
             self.look_for(replace(self.wanted, run=run))
 

@@ -1,14 +1,18 @@
 """A filtered list beside the conversation that its cursor is on."""
 
-import asyncio
-from typing import TYPE_CHECKING, Any, ClassVar
+from functools import partial
+from threading import Lock
+from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container, Vertical
 from textual.content import Content
+from textual.timer import Timer
 from textual.widgets import Input, Static
+from textual.worker import get_current_worker
 
+from replay.api.ledgers import Entry
 from replay.api.triage import Case, Change, Place, finding_text, ledger_of, message_text
 from replay.errors import ReplayError
 from replay.findings import Finding
@@ -16,13 +20,11 @@ from replay.rules import rule_names
 from replay_tui.backend import in_thread
 from replay_tui.keys import key, typed_keys_taken
 from replay_tui.screens.acting import ActingScreen, Target
+from replay_tui.screens.dialogs import Choose
 from replay_tui.widgets.pager import Pager
 from replay_tui.widgets.reader import Reader
 
-if TYPE_CHECKING:
-    from replay.api.ledgers import Entry
-
-_LEDGER_DELAY = 0.06  # seconds; a key that is held down computes no ledger
+_STALE_LEDGER_SECONDS = 0.05  # how long the last one stays while the next is worked out, so that it does not flicker
 _ROOM_FOR_LEDGER = 38  # lines
 
 
@@ -50,6 +52,8 @@ class ReadingScreen(ActingScreen):
         self.words = ""  # of the filter, when the list was made
         self.reader = Reader()
         self._ledger: tuple[object, list[Entry]] | None = None  # the last one, and what it is of
+        self._accounting = Lock()  # a key that is held down works out one ledger at a time
+        self._ledger_is_due: Timer | None = None
         self._notice = Static(id="notice")
 
     async def chosen(self) -> tuple[Place, Finding | None] | None:
@@ -126,22 +130,20 @@ class ReadingScreen(ActingScreen):
         self._leave_filter()
 
     async def action_undo(self) -> None:
-        await self.undone(await self.host.backend.ask(lambda triage: triage.verdicts.undo()))
+        await self.undone(await self.host.save(lambda triage: triage.verdicts.undo()))
 
     def action_ledger(self) -> None:
         self.toggle_class("-ledger")
         self.start(self._read_ledger, "ledger")
 
     async def action_miss(self) -> None:
-        from replay_tui.screens.dialogs import Choose
-
         case, _ = await self.case()
         index = self.reader.transcript.message
 
         rules = {name: name for name in rule_names(self.host.options.checker().contract)}
 
         async def mark(rule: str) -> None:
-            self.changed(await self.host.backend.ask(lambda triage: triage.verdicts.toggle_miss(case, index, rule)))
+            self.changed(await self.host.save(lambda triage: triage.verdicts.toggle_miss(case, index, rule)))
 
         await self.ask(Choose(f"Which fault was missed in message {index}?", rules), mark)
 
@@ -163,8 +165,17 @@ class ReadingScreen(ActingScreen):
         if case is None or not self.has_class("-ledger"):
             return
         subject = case.place, self.host.loads, self.host.arrivals.total()
+        worker = get_current_worker()
+
+        def account() -> list[Entry]:
+            with self._accounting:
+                return [] if worker.is_cancelled else ledger_of(case, self.host.options)
+
         if self._ledger is None or self._ledger[0] != subject:
-            self.reader.ledger.show([], None)
-            await asyncio.sleep(_LEDGER_DELAY)
-            self._ledger = subject, await in_thread(lambda: ledger_of(case, self.host.options))
+            if not self._ledger_is_due:
+                self._ledger_is_due = self.set_timer(_STALE_LEDGER_SECONDS, partial(self.reader.ledger.show, [], None))
+            self._ledger = subject, await in_thread(account)
+        if self._ledger_is_due:
+            self._ledger_is_due.stop()
+            self._ledger_is_due = None
         self.reader.ledger.show(self._ledger[1], finding)

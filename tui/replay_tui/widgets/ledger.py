@@ -3,20 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual.binding import BindingType
 from textual.content import Content
 from textual.message import Message
 
+from replay.api.ledgers import Entry
 from replay.findings import Finding
 from replay_tui import look
 from replay_tui.keys import key
 from replay_tui.look import ACCENT, BAD, DOUBTFUL, FAINT, GOOD, MUTED, line, text
 from replay_tui.widgets.pager import Pager
-
-if TYPE_CHECKING:
-    from replay.api.ledgers import Entry
 
 _BOOKS = ("said", "done", "consent")
 _GUTTER = 7
@@ -27,7 +25,7 @@ _STATES = {
 }
 
 
-class LedgerPane(Pager[Sequence["Entry"]]):
+class LedgerPane(Pager[Sequence[Entry]]):
     """A block is the entries of one message."""
 
     BINDINGS: ClassVar[list[BindingType]] = [key("enter", "open", "Open", "Show this message in the transcript")]
@@ -41,7 +39,7 @@ class LedgerPane(Pager[Sequence["Entry"]]):
         self.border_subtitle = "Ledger"
         self._finding: Finding | None = None
 
-    def show(self, entries: Sequence["Entry"], finding: Finding | None) -> None:
+    def show(self, entries: Sequence[Entry], finding: Finding | None) -> None:
         self._finding = finding
         ordered = sorted(entries, key=lambda entry: entry.message)
         blocks = [list(block) for _, block in groupby(ordered, key=lambda entry: entry.message)]
@@ -60,7 +58,7 @@ class LedgerPane(Pager[Sequence["Entry"]]):
         if self.current:
             self.post_message(self.Chosen(self.current[0].message))
 
-    def draw(self, block: Sequence["Entry"], width: int) -> list[Content]:
+    def draw(self, block: Sequence[Entry], width: int) -> list[Content]:
         column = _column(width)
         cells = [[part for entry in block if entry.book == book for part in _entry(entry)] for book in _BOOKS]
         lead = self._sign(block[0].message) + text(f"{block[0].message:>5} ", FAINT)
@@ -76,7 +74,7 @@ def _column(width: int) -> int:
     return (width - _GUTTER - 6) // len(_BOOKS)
 
 
-def _entry(entry: "Entry") -> list[Content]:
+def _entry(entry: Entry) -> list[Content]:
     sign, colour = _STATES.get(entry.state, ("•", ACCENT))
     heading = Content.assemble(line(f"{sign} {entry.state}", f"bold {colour}"), " ", line(entry.subject))
     return [heading, line(entry.text, MUTED).pad_left(2)] if entry.text else [heading]
