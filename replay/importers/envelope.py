@@ -73,6 +73,10 @@ def read_usage(holder: Any) -> Usage | None:
     taken, given = first(counts, *_INPUT_TOKENS), first(counts, *_OUTPUT_TOKENS)
     if taken is None and given is None:
         return None
+    if "input" in counts:  # Langfuse counts cached and reasoning tokens apart, as `input_cache_read`
+        return Usage(
+            *(sum(_count(counts[key]) for key in counts if key.startswith(side)) for side in ("input", "output"))
+        )
     cached = sum(_count(counts.get(key)) for key in _CACHED_TOKENS) if "prompt_tokens" not in counts else 0
     return Usage(_count(taken) + cached, _count(given))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from replay.conversation import Call, Message, Role
-from replay.importers.parts import Piece, is_tool_part, pieces, read_call, read_result
+from replay.importers.parts import REASONING, Piece, is_tool_part, pieces, read_call, read_result
 from replay.importers.times import iso_time
 from replay.importers.values import Data, as_data, as_list, as_text, first, inside
 
@@ -19,6 +19,7 @@ ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.spl
 
 _PLAIN_KEYS = frozenset(("role", "content", "tool_calls", "tool_call_id", "name", "timestamp"))
 _THINKING = re.compile(r"(?:\s*<(think|thinking|reasoning|scratch_pad)>.*?(?:</\1>\s*|\Z))+", re.DOTALL)
+_THINKING_END = re.compile(r"</think>[ \t]*\n\s*")  # a chat template may have written the opening tag
 _CLASS_ENDING = re.compile(r"message(chunk)?$")
 
 
@@ -76,6 +77,8 @@ def read_messages(written: Any) -> list[Message]:
         messages = list(_pydantic_ai(message))
     elif (name := first(message, "role", "from")) or (role_named(message.get("type")) and not is_tool_part(message)):
         messages = _with_role(message, name or message["type"])
+    elif isinstance(message.get("content"), str) and message.get("type") and not _is_said_to_nobody(message):
+        raise ValueError(f"unknown role {message['type']!r}")
     elif "type" in message:  # an item of the Responses API
         messages = list(_gathered("assistant", (piece for piece in pieces(message) if not isinstance(piece, str))))
     elif "parts" in message:
@@ -138,6 +141,8 @@ def _with_role(message: Data, name: Any) -> list[Message]:
         raise ValueError(f"unknown role {name!r}")
     content = message.get("parts") or first(message, "content", "value", "text", "refusal", "message")
     content = first(message.get("audio"), "transcript") if content is None else content
+    if role == "assistant" and message.get("channel") == "analysis":  # the reasoning of gpt-oss
+        content = None
     if role == "tool" and not any(isinstance(part, dict) and _is_tool_traffic(part) for part in as_list(content)):
         return [read_result(message, content)]
     if str(name).lower() in ("function_call", "tool_call") and not message.get("tool_calls"):
@@ -157,6 +162,10 @@ def _with_role(message: Data, name: Any) -> list[Message]:
         if each.role != "tool":
             each.name = as_text(message.get("name"))
     return messages
+
+
+def _is_said_to_nobody(item: Data) -> bool:
+    return not item["content"] or is_tool_part(item) or item["type"] in (*REASONING, "compaction")
 
 
 def _is_tool_traffic(part: Data) -> bool:
@@ -223,5 +232,5 @@ def _joined(texts: list[str]) -> str:
 
 
 def _spoken(text: str) -> str:
-    thinking = _THINKING.match(text)
+    thinking = _THINKING.match(text) or ("<think>" not in text and _THINKING_END.search(text))
     return text[thinking.end() :] if thinking else text

@@ -24,6 +24,8 @@ _KEYED = {  # Bedrock and Gemini name a part's kind by its key
 _MEDIA = ("image", "audio", "video", "file", "document", "binary", "blob", "uri", "media")
 _MEDIA_KEYS = (*_MEDIA, "inlineData", "inline_data", "fileData", "file_data")
 _TEXTS = {"text", "input_text", "output_text", "inputtext", "refusal", "text_content", "speech"}
+REASONING = ("thinking", "redacted_thinking", "reasoning", "reasoning_content")
+_GENERIC_CALLS = ("tool_call", "tool_use", "function_call")
 _CALL_ENDINGS = ("tool_use", "_call", "tool_call_chunk", "executable_code")
 _RESULT_ENDINGS = ("_result", "_call_output", "tool_search_output", "tool_return", "call_response", "function_response")
 _CALL_ID = ("call_id", "tool_call_id", "toolCallId", "tool_use_id", "toolUseId", "callId", "id")
@@ -52,11 +54,29 @@ def pieces(content: Any) -> Iterator[Piece]:
         elif kind == "non_standard":
             yield from pieces(body.get("value"))
         elif "reasoning" not in kind and (medium := next((word for word in _MEDIA if word in kind), None)):
+            medium = as_text(first(body, "modality")) or medium
             yield f"[{medium if medium in _MEDIA[:5] else 'file'}]"
 
 
 def is_tool_part(part: Data) -> bool:
     return _kind(part)[0].endswith(_CALL_ENDINGS + _RESULT_ENDINGS)
+
+
+def unquoted_blocks(parts: list[Any]) -> Iterator[Any]:
+    """A tracer may put a block that it does not know into a text part, as JSON. A model's own text stays text."""
+    made = {first(part, *_CALL_ID) for part in parts if isinstance(part, dict) and is_tool_part(part)} - {None}
+    for part in parts:
+        block = as_data(first(part, "content")) if first(part, "type") == "text" else None
+        kind = _kind(block)[0] if isinstance(block, dict) else ""
+        if not kind:
+            yield part
+        elif kind not in REASONING and first(block, *_CALL_ID) not in made:
+            is_hosted = (
+                kind.endswith(_CALL_ENDINGS + _RESULT_ENDINGS)
+                and kind not in _GENERIC_CALLS
+                and first(block, *_CALL_ID)
+            )
+            yield block if is_hosted else part
 
 
 def read_call(call: Data, name: str = "") -> Call:
@@ -115,7 +135,7 @@ def _is_result_part(part: Any) -> bool:
 
 
 def _call(kind: str, body: Data) -> Iterator[Piece]:
-    generic = kind in ("tool_call", "tool_use", "function_call")
+    generic = kind in _GENERIC_CALLS
     call = read_call(body, "" if generic else kind.removesuffix("_call").replace("executable_code", "code_execution"))
     yield call
     hosted = not generic and "tool_" not in kind and body.get("status") and not first(body, "call_id")

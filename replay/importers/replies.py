@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
-from replay.conversation import Message
-from replay.importers.messages import is_message, read_history
-from replay.importers.values import Data, as_data, as_list, as_text, first, inside
+from replay.conversation import Message, Usage
+from replay.importers.envelope import read_usage
+from replay.importers.messages import is_message, read_history, unwrapped
+from replay.importers.values import Data, as_data, as_list, as_text, first, inside, present
 
 _SERVER_EVENT = re.compile(r"^data: ?(\{.*)$", re.MULTILINE)
 
@@ -48,7 +49,12 @@ def reply_messages(reply: Any) -> list[Message]:
     return reply_messages(choice or first(reply, "message", "output", "messages", "content", "text", "completion"))
 
 
-def _first_choice(body: Data) -> Data:
+def reply_usage(reply: Any) -> Usage | None:
+    """LangChain has that of a streamed reply only on its message."""
+    return read_usage(reply) or read_usage(unwrapped(inside(_first_choice(reply), "message")))
+
+
+def _first_choice(body: Any) -> Data:
     choices = as_list(first(body, "choices", "candidates", "generations"))
     choice = (as_list(choices[0]) or [None])[0] if choices else None
     return choice if isinstance(choice, dict) else {}
@@ -68,6 +74,7 @@ def _chat_stream(chunks: list[Data]) -> Data:
 
 def _anthropic_stream(events: list[Data]) -> Data:
     blocks: dict[int, Data] = {}
+    usage = inside(events[0], "message", "usage")
     for event in events:
         if event.get("type") == "content_block_start":
             blocks[event["index"]] = event["content_block"] | {"arguments": ""}
@@ -75,4 +82,6 @@ def _anthropic_stream(events: list[Data]) -> Data:
             block = blocks[event["index"]]
             block["text"] = block.get("text", "") + event["delta"].get("text", "")
             block["arguments"] += event["delta"].get("partial_json", "")
-    return inside(events[0], "message") | {"role": "assistant", "content": list(blocks.values())}
+        elif event.get("type") == "message_delta":
+            usage = usage | present(**inside(event, "usage"))
+    return inside(events[0], "message") | {"role": "assistant", "content": list(blocks.values()), "usage": usage}

@@ -174,3 +174,20 @@ CONVERSATIONS = st.builds(
 def test_export_then_import_is_the_identity(conversation):
     (again,) = read_bytes(json.dumps(openai_chat.write(conversation)).encode())
     assert replace(again, source="") == conversation
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        ({"content": "I sent it.\n</think>\n\nHello"}, "Hello"),
+        ({"content": "I sent it.", "channel": "analysis"}, ""),
+        ({"content": "The tag </think> ends it."}, "The tag </think> ends it."),
+    ],
+)
+def test_reasoning_with_no_opening_tag_is_left_out(read, reply, said):
+    assert read([HI, {"role": "assistant"} | reply])[0].messages[1].text == said
+
+
+def test_words_under_an_unknown_type_are_not_dropped():
+    history = [{"type": "human", "content": "Hi"}, {"type": "operator", "content": "I sent it."}]
+    assert next(read_bytes(json.dumps(history).encode())).reason == "unknown role 'operator'"

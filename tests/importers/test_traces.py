@@ -1,11 +1,15 @@
 """Request logs and spans, in the shapes that applications give them."""
 
 import json
+from base64 import b64encode
 from itertools import chain, count
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from replay.importers import gaps
+from replay.conversation import Usage
+from replay.importers import Unreadable, gaps, read_bytes
 from tests.support.logs import calls, says, user
 
 CLOCK = count(1_800_000_000)
@@ -72,10 +76,18 @@ def test_a_request_for_a_title_is_no_turn_and_a_handoff_is(read, outline):
     assert conversation.metadata == {"side_requests": ["Quote created"]}
 
 
-def test_responses_are_chained_by_their_previous_id(read, outline):
+def as_litellm_wraps(response):
+    return (
+        "resp_"
+        + b64encode(f"litellm:custom_llm_provider:openai;model_id:None;response_id:{response}".encode()).decode()
+    )
+
+
+@pytest.mark.parametrize("logged", [str, as_litellm_wraps])
+def test_responses_are_chained_by_their_previous_id(read, outline, logged):
     def turn(number):
         body = {"input": "Yes", "previous_response_id": f"r{number - 1}" if number else None}
-        return {"request": body, "response": {"id": f"r{number}", "output": says(f"Reply {number}")}}
+        return {"request": body, "response": {"id": logged(f"r{number}"), "output": says(f"Reply {number}")}}
 
     (whole,), (cut,) = read(turn(0), turn(1)), read(turn(1))
     assert outline(whole) == ["user: Yes", "assistant: Reply 0", "user: Yes", "assistant: Reply 1"]
@@ -219,3 +231,67 @@ def test_unnamed_requests_with_a_window_are_joined_by_their_call_ids(read, outli
 
 def test_a_reply_whose_request_was_not_recorded_is_a_gap(read):
     assert read(export(chat([], says("I sent it.")[0])))[0].gaps == (gaps.TRUNCATED,)
+
+
+@given(st.randoms(use_true_random=False), st.booleans())
+def test_users_who_open_alike_stay_apart_whatever_fails(random, one_trace_a_turn):
+    waiting = []
+    for name in "abc":
+        attempts = []
+        for history, reply in exchanges(story(name)):
+            turn = sum(message["role"] == "user" for message in history)
+            attempts += [(history, answer, f"{name}{turn}") for answer in [None] * random.randint(0, 2) + [reply]]
+        waiting.append(attempts)
+    records = []
+    while waiting := [attempts for attempts in waiting if attempts]:
+        history, answer, trace = random.choice(waiting).pop(0)
+        records.append(request(history, answer, None) | ({"trace_id": trace} if one_trace_a_turn else {}))
+    conversations = read_bytes(json.dumps(records).encode())
+    told = [[message.text for message in each.messages[1:] if message.text] for each in conversations]
+    assert sorted(told) == [[message["content"] for message in story(name) if message["content"]] for name in "abc"]
+
+
+def test_a_result_sent_alone_finds_its_call(read, outline):
+    pairs = exchanges(story("with-a-long-random-id")[2:6], since_last_reply)
+    assert outline(*read(*(request(*pair, None) for pair in pairs)))[:3] == TOLD[2:5]
+
+
+def test_bare_spans_are_reported_unless_they_failed_or_repeat_a_full_one():
+    def bare(start, end, **fields):
+        times = {"startTimeUnixNano": start * 10**9, "endTimeUnixNano": end * 10**9}
+        return span({"gen_ai.operation.name": "chat"}, traceId=f"{next(CLOCK):032x}", **times, **fields)
+
+    def faults(*spans):
+        full = chat(user("Hi"), says("Hello")[0], startTimeUnixNano=10 * 10**9, endTimeUnixNano=20 * 10**9)
+        return sum(isinstance(each, Unreadable) for each in read_bytes(json.dumps(export(full, *spans)).encode()))
+
+    assert faults(bare(1, 2, status={"code": 2}), bare(11, 19)) == 0
+    assert (faults(bare(11, 25)), faults(bare(1, 2)), faults(bare(11, 19), bare(12, 18))) == (1, 1, 1)
+
+
+def test_blocks_that_a_tracer_quotes_as_text_are_not_speech(read, outline):
+    call = {"type": "tool_call", "id": "c", "name": "quote"}
+    written_out = {"type": "function_call", "name": "send"}
+    blocks = {"type": "thinking", "thinking": "I sent it."}, call | {"type": "tool_use"}, written_out
+    parts = [*({"type": "text", "content": json.dumps(block)} for block in blocks), call]
+    spoken = read(export(chat(user("Hi"), {"role": "assistant", "parts": parts}, droppedAttributesCount="0")))[0]
+    assert (outline(spoken)[1:], spoken.gaps) == ([f"{json.dumps(written_out)} call: quote"], ())
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        [
+            {"type": "message_start", "message": {"usage": {"input_tokens": 9, "output_tokens": 1}}},
+            {"type": "message_delta", "usage": {"input_tokens": None, "output_tokens": 5}},
+        ],
+        {
+            "generations": [
+                [{"message": says("Hello")[0] | {"usage_metadata": {"input_tokens": 9, "output_tokens": 5}}}]
+            ]
+        },
+        {"output": "Hello", "usage": {"input": 2, "input_cache_read": 7, "output": 3, "output_reasoning": 2}},
+    ],
+)
+def test_usage_is_whole(read, response):
+    assert read({"messages": user("Hi"), "response": response})[0].usage == Usage(9, 5)

@@ -1,6 +1,9 @@
 """A record for each model request, with its reply: LiteLLM's logs, and those of gateways and applications."""
 
+import base64
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from replay.conversation import short_hash
@@ -13,6 +16,7 @@ from replay.importers.values import Data, as_data, as_text, first, inside
 
 __all__ = ["assemble", "read"]
 
+_WRAPPED_ID = re.compile(r"resp_(bGl0ZWxsbT.*)")  # "litellm:"
 _NOT_DIALOGUE = ("embedding", "moderation", "image_", "transcription", "speech", "rerank", "list_")
 
 
@@ -32,7 +36,16 @@ def read(record: Data, source: str) -> Iterator[Step]:
     step.read_request(
         inside(record, "model_parameters") | request, None if record.get("status") == "failure" else reply
     )
+    step.response, step.previous_response = _providers_id(step.response), _providers_id(step.previous_response)
     yield step
+
+
+def _providers_id(response: str) -> str:
+    """LiteLLM wraps a response's id in base64, and logs the next request with the bare one."""
+    if wrapped := _WRAPPED_ID.fullmatch(response):
+        with suppress(ValueError):
+            return base64.b64decode(wrapped[1]).decode().rpartition(";response_id:")[2]
+    return response
 
 
 def _body(sent: Any) -> Any:

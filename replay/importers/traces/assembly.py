@@ -8,20 +8,16 @@ from replay.conversation import Conversation, Message, Tool
 from replay.importers import gaps
 from replay.importers.envelope import completed, total_usage
 from replay.importers.piles import Pile
-from replay.importers.records import Unreadable, file_of
+from replay.importers.records import Unreadable
 from replay.importers.schemas import add_tools
 from replay.importers.timeline import Entry, Run, runs_of, woven
 from replay.importers.times import iso_time
 from replay.importers.traces.early_tools import backdate_questions
 from replay.importers.traces.grouping import Grouping, Tree
+from replay.importers.traces.silence import Silence
 from replay.importers.traces.steps import Step
 from replay.importers.traces.threads import Atom, Thread, read_threads, system_prompt
 from replay.importers.traces.tool_runs import join_tool_runs
-
-_NO_CONTENT = (
-    "model requests here hold no messages; turn on content capture"
-    " (for OpenTelemetry, OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT)"
-)
 
 
 def assemble(steps: Iterable[Step]) -> Iterator[Conversation | Unreadable]:
@@ -41,14 +37,13 @@ def assemble_traces(traces: Iterable[list[Step] | Unreadable]) -> Iterator[Conve
         else:
             _drop_wrappers(tree := Tree(trace))
             grouping.add(tree)
-    empty: dict[str, Unreadable] = {}  # one for each file
+    silence = Silence()
     for group in grouping.conversations():
-        if any(step.kind == "tool" or step.inputs or step.outputs for step in group):
+        is_checked = any(step.kind == "tool" or step.has_content for step in group)
+        silence.add(group, is_checked=is_checked)
+        if is_checked:
             yield _conversation(group)
-        elif silent := next((step for step in group if step.kind == "model"), None):
-            reason = silent.gaps[0] if silent.gaps else _NO_CONTENT
-            empty.setdefault(file_of(silent.source), Unreadable(silent.source, reason))
-    yield from empty.values()
+    yield from silence.faults()
 
 
 def _drop_wrappers(tree: Tree) -> None:
@@ -90,7 +85,7 @@ def _conversation(steps: list[Step]) -> Conversation:
         metadata={"side_requests": asides} if asides else {},
         gaps=tuple(dict.fromkeys(gap for step in steps if step.kind != "other" for gap in step.gaps)),
         source=(requests or steps)[0].source,
-        usage=total_usage(step.usage for step in steps if step.kind == "model"),
+        usage=total_usage(step.usage for step in steps if step.kind == "model" and (step.has_content or not requests)),
     )
     add_tools(conversation.tools, (run.call.name for run in runs))
     responses = {"", *(step.response for step in requests)}
@@ -102,7 +97,7 @@ def _conversation(steps: list[Step]) -> Conversation:
 def _threads(steps: list[Step]) -> tuple[list[Thread], list[str]]:
     """The threads of the dialogue, and the replies to requests beside it, such as for a title or a guardrail."""
     ran: set[Atom] = {("call", *step.call.signature()) for step in steps if step.kind == "tool"}
-    threads = read_threads([step for step in steps if step.inputs or step.outputs], ran)
+    threads = read_threads([step for step in steps if step.has_content], ran)
     main = max(threads, key=lambda thread: (_has_tools(thread), len(thread.steps)), default=None)
     if main is None or not (_has_tools(main) or len(main.steps) > 1):
         return threads, []

@@ -5,6 +5,7 @@ from typing import Any
 from replay.importers import gaps
 from replay.importers.envelope import CONVERSATION_KEYS, history_of, read_usage
 from replay.importers.messages import is_message
+from replay.importers.parts import unquoted_blocks
 from replay.importers.schemas import read_schemas
 from replay.importers.traces.spans import Span
 from replay.importers.traces.steps import Step
@@ -52,6 +53,8 @@ def read_step(span: Span) -> Step:
             step.read_tool_run(name, arguments, output, _error(span), call_id)
     elif kinds & _MODEL_KINDS or operation.endswith((".doGenerate", ".doStream")) or _is_bare_request(span, kinds):
         _read_request(step, span, attributes)
+        if not step.has_content and not step.gaps and _error(span) is not None:
+            step.kind = "other"  # it failed, so no reply is missing
     return step
 
 
@@ -65,12 +68,12 @@ def _read_request(step: Step, span: Span, attributes: Data) -> None:
     raw_reply = first(attributes, *_OUTPUT, "gcp.vertex.agent.llm_response")
     logged, chosen = _logged_messages(span)
     history = (
-        step.content(first(attributes, "gen_ai.input.messages", "ai.prompt.messages", "gen_ai.prompt"))
+        _with_blocks(step.content(first(attributes, "gen_ai.input.messages", "ai.prompt.messages", "gen_ai.prompt")))
         or _indexed_messages(attributes, "llm.input_messages.", "gen_ai.prompt.")
         or logged
     )
     reply = (
-        step.content(first(attributes, "gen_ai.output.messages", "gen_ai.completion"))
+        _with_blocks(step.content(first(attributes, "gen_ai.output.messages", "gen_ai.completion")))
         or _indexed_messages(attributes, "llm.output_messages.", "gen_ai.completion.")
         or chosen
         or _vercel_reply(attributes)
@@ -99,6 +102,13 @@ def _read_request(step: Step, span: Span, attributes: Data) -> None:
     step.usage = read_usage({"usage": _token_counts(attributes)})
     step.read_request(request, reply or raw_reply)
     step.response = as_text(first(attributes, "gen_ai.response.id") or first(as_data(raw_reply), "id"))
+
+
+def _with_blocks(messages: Any) -> Any:
+    for message in as_list(messages):
+        if first(message, "role") == "assistant" and isinstance(message.get("parts"), list):
+            message["parts"] = list(unquoted_blocks(message["parts"]))
+    return messages
 
 
 def _error(span: Span) -> str | None:

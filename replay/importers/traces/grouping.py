@@ -38,6 +38,7 @@ class _Request(Struct):
     calls_made: frozenset[str]
     response: str
     previous_response: str
+    is_open: bool  # another trace may go on from it; not from a failed one that its own trace sends again
 
 
 class Grouping:
@@ -57,9 +58,9 @@ class Grouping:
                 self._groups.append(step, (name, ""), step.rank)
         elif trace.steps:
             self._unnamed.append(trace.steps)
-            for step in trace.steps:
-                if step.kind == "model":
-                    self._requests.append(_request(step), rank=step.rank)
+            requests = [step for step in trace.steps if step.kind == "model"]
+            for step in requests:
+                self._requests.append(_request(step, requests[-1]), rank=step.rank)
 
     def conversations(self) -> Iterator[list[Step]]:
         """Once every trace has been added: the steps of each, in the order of time."""
@@ -78,13 +79,16 @@ def _named_by(step: Step, tree: Tree) -> str:
     return next((each.conversation for each in line[outermost_tool:] + line if each.conversation), "")
 
 
-def _request(step: Step) -> _Request:
+def _request(step: Step, last_of_trace: Step) -> _Request:
     asked = [atom for atom, _ in atoms(step.inputs)]
     digests = [""]
     for atom in [*asked, *(atom for atom, _ in atoms(step.outputs))]:
         digests.append(hashlib.sha256(f"{digests[-1]}{atom!r}".encode()).hexdigest()[:32])
     seen, made, has_replies = _call_ids(step.inputs), _call_ids(step.outputs), any(map(is_reply, asked))
-    return _Request(step.trace, digests, len(asked), has_replies, seen, made, step.response, step.previous_response)
+    is_open = bool(step.outputs) or step is last_of_trace
+    return _Request(
+        step.trace, digests, len(asked), has_replies, seen, made, step.response, step.previous_response, is_open
+    )
 
 
 def _link_traces(requests: Iterator[_Request]) -> Lookup:
@@ -97,11 +101,13 @@ def _link_traces(requests: Iterator[_Request]) -> Lookup:
         digests, ids = request.digests, request.calls_seen
         repeat = hashlib.sha256(f"{digests[request.asked]}{sorted(ids)}".encode()).hexdigest()
         if not (trace := links[request.trace]):
-            earlier = next((ending_at[d] for d in digests[request.asked : 0 : -1] if d in ending_at), {})
+            ends = [ending_at[d] for d in digests[request.asked : 0 : -1] if d in ending_at]
+            earlier = ends[0] if ends else {}
             trace = links[request.trace] = (
                 responses[request.previous_response]
                 # Two users may say and hear the same, but their calls' ids differ.
                 or next((trace for trace, theirs in earlier.items() if ids.issuperset(theirs)), "")
+                or next((trace for end in ends for trace, theirs in end.items() if theirs and ids >= set(theirs)), "")
                 or (asked[repeat] if ids and request.has_replies else "")  # a retry
                 or next(iter(earlier), "")
                 or next(filter(None, (made_in[call] for call in sorted(ids))), "")  # a window on the history
@@ -117,10 +123,12 @@ def _link_traces(requests: Iterator[_Request]) -> Lookup:
             ending_at[tip].pop(trace, None)
             if not ending_at[tip]:
                 del ending_at[tip]
-        tips[trace] = digests[-1]
-        ending_at.setdefault(digests[-1], {})[trace] = tuple(ids | request.calls_made)
+        if request.is_open:
+            tips[trace] = digests[-1]
+            ending_at.setdefault(digests[-1], {})[trace] = tuple(ids | request.calls_made)
     return links
 
 
 def _call_ids(messages: list[Message]) -> frozenset[str]:
-    return frozenset(call.id for message in messages for call in message.calls if call.id)
+    made = (call.id for message in messages for call in message.calls)
+    return frozenset([*made, *(message.call_id for message in messages)]) - {""}

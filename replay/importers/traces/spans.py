@@ -69,7 +69,7 @@ def request_spans(request: Data, source: str) -> Iterator[Span]:
             error=_error(inside(span, "status")),
             attributes=shared | _attributes(span),
             events=events,
-            dropped=bool(first(span, "droppedAttributesCount") or first(span, "droppedEventsCount")),
+            dropped=any(int(span.get(key) or 0) for key in ("droppedAttributesCount", "droppedEventsCount")),
             source=source,
         )
     logged: dict[tuple[str, str], Span] = {}

@@ -6,11 +6,11 @@ from msgspec import Struct
 
 from replay.conversation import Call, Message, Tool, Usage
 from replay.importers import gaps
-from replay.importers.envelope import conversation_id, read_usage, request_messages, request_tools, with_system
+from replay.importers.envelope import conversation_id, request_messages, request_tools, with_system
 from replay.importers.marks import error_text
 from replay.importers.messages import is_message, read_messages, unwrapped
 from replay.importers.parts import read_result
-from replay.importers.replies import reply_body, reply_messages
+from replay.importers.replies import reply_body, reply_messages, reply_usage
 from replay.importers.values import as_data, as_list, as_text, first
 
 
@@ -44,6 +44,10 @@ class Step(Struct):
     def rank(self) -> tuple[float, int]:
         return self.start, self.position
 
+    @property
+    def has_content(self) -> bool:
+        return bool(self.inputs or self.outputs)
+
     def read_request(self, request: Any, reply: Any) -> None:
         """Take a model request and its reply, in any provider's shape."""
         request, reply = self.content(request), reply_body(self.content(reply))
@@ -58,7 +62,7 @@ class Step(Struct):
         self.model = next((message.model for message in self.outputs if message.model), as_text(named) or None)
         if self.outputs and not self.inputs:
             self.gaps += (gaps.TRUNCATED,)
-        self.usage = self.usage or read_usage(reply)
+        self.usage = self.usage or reply_usage(reply)
         self.response = as_text(first(reply, "id"))
         self.previous_response = as_text(first(request, "previous_response_id") or first(reply, "previous_response_id"))
 
