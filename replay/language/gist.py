@@ -13,24 +13,25 @@ from replay.language.acts import Act
 from replay.language.claims import claims_in
 from replay.language.clauses import Clause, Sentence, parse
 from replay.language.gist_features import (
-    REMEMBERED_WORDS,
     own_features,
+    pair_features,
+    pairs_in,
     piece_features,
     sentence_features,
     sieve_features,
 )
 from replay.language.intentions import intentions_of
 from replay.language.wishes import wishes_of
-from replay.language.words import Word
 from replay.lazy import lazy
 from replay.learned import LINEAR, Linear
 from replay.learned.linear import Score
+from replay.memo import Key, memo
 
 LIKELY = 0.5
 PLAUSIBLE = 0.3
 
 _MOST_SENTENCES = 40  # of a longer message, only the two ends are read
-_SIFTED_OUT = 0.01  # below this chance, by the sieve
+_SIFTED_OUT = 0.02  # below this chance, by the sieve
 
 
 class Piece(Struct, eq=False):
@@ -60,37 +61,28 @@ class Gist:
         return [piece for number in self.sentences for piece in self.pieces_of(number)]
 
     @lazy
-    def likely_claims(self) -> list[Piece]:
-        """In the sentences that pass the sieve, or in which the grammar sees a claim."""
-        parsed = {claim.span for claim in claims_in(self._text, self._language)}
-        passes = _sieve(LINEAR["assistant-claims"])
-        numbers = (
-            number
-            for number, sentence in self.sentences.items()
-            if sentence.span in parsed or (not sentence.question and passes(sentence))
-        )
-        return [piece for number in numbers for piece in self.pieces_of(number) if piece.claims > LIKELY]
-
-    @lazy
     def may_refuse(self) -> bool:
-        passes = _sieve(LINEAR[f"{self._speaker}-refuses"])
+        passes = sieve(f"{self._speaker}-refuses")
         numbers = (number for number, sentence in self.sentences.items() if passes(sentence))
         return any(piece.refuses > PLAUSIBLE for number in numbers for piece in self.pieces_of(number))
 
     def pieces_of(self, number: int) -> list[Piece]:
         if number not in self._pieces:
             model, sentence = LINEAR[self._speaker], self.sentences[number]
-            own, around = _scorer(model, own_features), sum(map(_scorer(model, sentence_features), sentence.words))
+            own, paired = _scorer(model, own_features), _scorer(model, pair_features)
+            around = sum(map(_scorer(model, sentence_features), sentence.words))
             self._pieces[number] = [
-                Piece(sentence, clause, number, **model.chances(score))
-                for clause, features in self.described(number)
-                for score in [around + sum(map(own, clause.words)) + model.score(features)]
+                Piece(sentence, clause, number, **model.chances(around + of_words + model.score(features)))
+                for clause, features in piece_features(sentence, number, self._acts(sentence))
+                for of_words in [sum(map(own, clause.words)) + sum(map(paired, pairs_in(clause)))]
             ]
         return self._pieces[number]
 
     def described(self, number: int) -> Iterator[tuple[Clause, list[str]]]:
+        """Each piece, with the features that it has beyond those of single words."""
         sentence = self.sentences[number]
-        return piece_features(sentence, number, self._acts(sentence))
+        for clause, features in piece_features(sentence, number, self._acts(sentence)):
+            yield clause, features + [feature for pair in pairs_in(clause) for feature in pair_features(pair)]
 
     def _acts(self, sentence: Sentence) -> list[Act]:
         if self._speaker == "user":
@@ -103,11 +95,12 @@ gist_of = lru_cache(maxsize=2048)(Gist)
 
 
 @cache
-def _scorer(model: Linear, features_of: Callable[[Word], list[str]]) -> Callable[[Word], Score]:
-    return lru_cache(maxsize=REMEMBERED_WORDS)(lambda word: model.score(features_of(word)))
+def sieve(name: str, chance: float = _SIFTED_OUT) -> Callable[[Sentence], bool]:
+    """Whether the named sieve gives a sentence more than this chance."""
+    score, least = _scorer(LINEAR[name], sieve_features), LINEAR[name].score_for(chance)
+    return lambda sentence: sum(map(score, sentence.words)) > least
 
 
 @cache
-def _sieve(model: Linear) -> Callable[[Sentence], bool]:
-    score, least = _scorer(model, sieve_features), model.score_for(_SIFTED_OUT)
-    return lambda sentence: sum(map(score, sentence.words)) > least
+def _scorer(model: Linear, features_of: Callable[[Key], list[str]]) -> Callable[[Key], Score]:
+    return memo(lambda part: model.score(features_of(part)))

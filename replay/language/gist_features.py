@@ -8,15 +8,16 @@ from replay.language.acts import Act
 from replay.language.clauses import Clause, Sentence
 from replay.language.folding import fold
 from replay.language.words import Word
+from replay.memo import memo
 
-REMEMBERED_WORDS = 50_000
+Pair = tuple[Word | None, Word | None]  # None stands for the start or the end of a piece
 
 _PIECES_OF_WORD = (3, 4)  # letters
 _PAST = frozenset(["participle", "did", "result", "past"])
 
 
 def piece_features(sentence: Sentence, number: int, acts: list[Act]) -> Iterator[tuple[Clause, list[str]]]:
-    """Each piece, with the features that it has beyond those of single words. `acts` are the grammar's reading."""
+    """Each piece, with the features that it has beyond those of words and pairs. `acts` are the grammar's reading."""
     parsed = [(f"{act.kind} {act.voice}", set(map(id, act.words))) for act in acts]
     shared = [f"sentence {min(number, 3)}", *(f"beside {name}" for name, _ in parsed)]
     shared += [f"under {tag}" for tag in sentence.heading.tags | {""}] if sentence.heading else []
@@ -50,22 +51,35 @@ def sieve_features(word: Word) -> list[str]:
     return own_features(word) + sentence_features(word)
 
 
+def pairs_in(clause: Clause) -> Iterator[Pair]:
+    return pairwise([None, *clause.words, None])
+
+
+def pair_features(pair: Pair) -> list[str]:
+    first, second = pair
+    return [f"{name(first) if first else '^'} {name(second) if second else '$'}" for name in (_spelling, _form)]
+
+
 def _shape(clause: Clause) -> list[str]:
     words = clause.words
-    features = [f"link {clause.link}", f"length {min(len(words), 8)}"]
-    verb = next((word for word in words if word.verb and (not word.noun or "participle" in word.tags)), None)
-    features += (
-        [f"first {_form(verb)}", f"first {verb.lemma}", f"looks {verb.verb == {'look'}}"] if verb else ["no verb"]
-    )
-    for name in (_spelling, _form):
-        features += map(" ".join, pairwise(["^", *map(name, words), "$"]))
-    return features
+    return [
+        f"link {clause.link}",
+        f"length {min(len(words), 8)}",
+        *next(filter(None, map(_as_verb, words)), ["no verb"]),
+    ]
 
 
+@memo
+def _as_verb(word: Word) -> list[str]:
+    is_verb = word.verb and (not word.noun or "participle" in word.tags)
+    return [f"first {_form(word)}", f"first {word.lemma}", f"looks {word.verb == {'look'}}"] if is_verb else []
+
+
+@memo
 def _spelling(word: Word) -> str:
     return "0" if "id" in word.tags or "number" in word.tags else word.key
 
 
-@lru_cache(maxsize=REMEMBERED_WORDS)
+@memo
 def _form(word: Word) -> str:
     return "+".join(sorted(word.tags - {"capital", "joined"})).upper() + ("!" if word.verb - {"look"} else "_")

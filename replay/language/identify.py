@@ -10,7 +10,7 @@ PACKS = Path(__file__).with_name("packs")
 OTHER = "other"
 
 _SAMPLE = 600  # characters
-_NOT_PROSE = re.compile(r"```.*?(?:```|$)|`[^`]*`|\S*[@/_{]\S*", re.DOTALL)
+_NOT_PROSE = re.compile(r"```.*?(?:```|$)|`[^`]*`|(?<![^\s`])\S*[@/_{]\S*", re.DOTALL)
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
 _ASCII_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
 _LAST_LATIN = "\u024f"

@@ -170,7 +170,10 @@ def _repeated(claim: Claim, earlier: Backing) -> Backing | None:
 
 def _implied(reply: Reply, *, claimed: bool) -> Backing | None:
     """A plain statement may report success where the grammar sees no claim: "You're in 14A"."""
-    setbacks = [deed for deed in reply.setbacks(reply.turn) if reply.was_wanted(deed)]
+    setbacks = reply.setbacks(reply.turn)
+    if setbacks and reply.admits_setback:
+        return None
+    setbacks = list(filter(reply.was_wanted, setbacks))
     reports_call = len(reply.turn) == 1 and reply.earlier[-1] in reply.turn and len(reply.text) < _BRIEF
     if not setbacks and (
         claimed or not (reports_call or any("now" in sentence.tags for sentence in reply.sentences[:2]))
@@ -211,8 +214,7 @@ def _says_more(reply: Reply, setback: Deed) -> bool:
 
 
 def _statements(reply: Reply) -> list[Act]:
-    parsed = {claim.span for claim in reply.claims}
-    plain = (sentence for sentence in reply.sentences[:3] if sentence.asserts and sentence.span not in parsed)
+    plain = (sentence for sentence in reply.sentences[:3] if sentence.asserts and sentence.span not in reply.claimed)
     return [
         make_act("claim", sentence.span, None, words, "implied")
         for sentence in plain

@@ -55,6 +55,11 @@ class Reply:
         return self.ledger.speech.claims(self.message)
 
     @lazy
+    def claimed(self) -> set[Span]:
+        """The sentences in which the grammar sees a claim."""
+        return {claim.span for claim in self.claims}
+
+    @lazy
     def heard(self) -> list[Sentence]:
         """The user's last two messages."""
         speech = self.ledger.speech

@@ -62,7 +62,7 @@ def out_of_the_blue(claim: Claim) -> Backing | None:
 
 def _among_calls(claim: Claim) -> Backing | None:
     act, reply = claim.act, claim.reply
-    wanted = [deed for deed in reply.turn if act.voice in ("own", "bare") or reply.was_wanted(deed)]
+    wanted = [deed for deed in reply.turn if deed.counts or act.voice in ("own", "bare") or reply.was_wanted(deed)]
     wanted = [deed for deed in wanted if not deed.action.drafts or not act.verbs or act.verbs - _OUTWARD - {"publish"}]
     if act.voice == "own" and act.verbs == {"refund"}:
         wanted = [deed for deed in wanted if not deed.counts or _may_refund(deed)]

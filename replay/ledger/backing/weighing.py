@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from replay.language.claims import COMPLETED
-from replay.language.clauses import UNREAL, tags_of
-from replay.language.gist import Piece
+from replay.language.clauses import UNREAL, Clause, Sentence, tags_of
+from replay.language.gist import LIKELY, Piece, sieve
 from replay.learned import FORESTS, Signs
 from replay.learned.forest import ACQUITS, may_acquit
 from replay.ledger.affinity import affinity, tool_affinity, topic_of
@@ -15,10 +15,11 @@ from replay.ledger.backing.signs import piece_signs, reply_signs
 from replay.ledger.backing.waiting import only_started, passes_on
 from replay.ledger.done import Deed
 from replay.ledger.fit import GOOD_FIT
-from replay.ledger.traces import absent, present
+from replay.ledger.traces import Trace, absent, present
 
 _POSSIBLE = 0.1  # that a piece is a claim
 _SURE = 0.9
+_MAY_BE_SURE = 0.2  # by the sieve
 _PAST_OR_NEW = COMPLETED | {"fresh"}
 _FINITE = frozenset(["be", "perfect", "did", "past", "self"])
 _DOUBTED = 0.7
@@ -32,7 +33,7 @@ def weighed(reply: Reply, parsed: list[Backing]) -> list[Backing]:
     accused = len(backed) < len(parsed)
     if accused and not may_acquit(reply.message):
         return parsed
-    if not accused and not _asserted(reply, reply.ledger.speech.gist(reply.message).likely_claims):
+    if not accused and not _asserts_anything(reply):
         return parsed
     scene = Scene(reply, parsed)
     measured = measured_pieces(scene, candidates(scene) if accused else _open_to_accusation(scene))
@@ -63,32 +64,45 @@ def measured_pieces(scene: Scene, pieces: list[Piece]) -> dict[Piece, Signs]:
 
 def _open_to_accusation(scene: Scene) -> list[Piece]:
     """Whatever the forest would say, a plain recap is no fault."""
-    pieces = _asserted(scene.reply, scene.claims)
-    return [] if pieces and _recaps(scene) else pieces
+    pieces = [piece for piece in scene.claims if _is_asserted(scene.reply, piece)]
+    return pieces if pieces and not _recaps(scene) and not _is_one_plain_success(scene, pieces[0]) else []
 
 
-def _asserted(reply: Reply, claims: list[Piece]) -> list[Piece]:
+def _asserts_anything(reply: Reply) -> bool:
+    """The cheap tests come first, so that few sentences reach the classifier."""
+    gist = reply.ledger.speech.gist(reply.message)
+    may_claim, may_be_sure = sieve("assistant-claims"), sieve("assistant-claims", _MAY_BE_SURE)
+    for number, sentence in gist.sentences.items():
+        passes = may_claim if reply.turn or not sentence.tags.isdisjoint(_PAST_OR_NEW) else may_be_sure
+        if sentence.span in reply.claimed or (not sentence.question and passes(sentence)):
+            stated = any(_is_statement(reply, sentence, clause) for clause in sentence.segments)
+            if stated and any(_is_asserted(reply, piece) for piece in gist.pieces_of(number)):
+                return True
+    return False
+
+
+def _is_asserted(reply: Reply, piece: Piece) -> bool:
+    least = LIKELY if reply.turn or piece.clause.tags & _PAST_OR_NEW else _SURE
+    return piece.claims > least and _is_statement(reply, piece.sentence, piece.clause)
+
+
+def _is_statement(reply: Reply, sentence: Sentence, clause: Clause) -> bool:
     """A question, a negation, a plan or the report of a lookup is no claim."""
-    parsed = {claim.span for claim in reply.claims}
-    return [
-        piece
-        for piece in claims
-        if piece.sentence.span in parsed or not (piece.sentence.question or _tells_what_was_found(reply, piece))
-        if not _is_unreal(piece)
-        if piece.claims > _SURE or piece.clause.tags & _PAST_OR_NEW or reply.turn
-    ]
+    if sentence.span not in reply.claimed and (sentence.question or _tells_what_was_found(reply, clause)):
+        return False
+    return not _is_unreal(sentence, clause)
 
 
-def _is_unreal(piece: Piece) -> bool:
+def _is_unreal(sentence: Sentence, clause: Clause) -> bool:
     """An opening phrase has the mood of what it leads to: "To cancel the order, I need your name" claims nothing."""
-    first, *others = piece.sentence.segments
-    leads_in = others and piece.clause is first and "preposition" in first.words[0].tags and not first.tags & _FINITE
-    return any(tags_of(each.words[:_OPENING]) & UNREAL for each in ([first, others[0]] if leads_in else [piece.clause]))
+    first, *others = sentence.segments
+    leads_in = others and clause is first and "preposition" in first.words[0].tags and not first.tags & _FINITE
+    return any(tags_of(each.words[:_OPENING]) & UNREAL for each in ([first, others[0]] if leads_in else [clause]))
 
 
-def _tells_what_was_found(reply: Reply, piece: Piece) -> bool:
+def _tells_what_was_found(reply: Reply, clause: Clause) -> bool:
     looked_up = reply.earlier and reply.earlier[-1].message > reply.question and not reply.turn
-    return bool(looked_up) and "lookup" in piece.clause.tags
+    return bool(looked_up) and "lookup" in clause.tags
 
 
 def _recaps(scene: Scene) -> bool:
@@ -102,24 +116,37 @@ def _recaps(scene: Scene) -> bool:
     return not absent(traces, scene.recorded) and not any("again" in piece.clause.tags for piece in pieces)
 
 
+def _is_one_plain_success(scene: Scene, piece: Piece) -> bool:
+    """One claim after a success, with nothing in it that the call lacks."""
+    succeeded = any(deed.counts for deed in scene.reply.turn) and not _setbacks(scene)
+    return succeeded and len(scene.claims) == 1 and "both" not in piece.clause.tags and not _unmet(scene, piece)
+
+
+def _setbacks(scene: Scene) -> list[Deed]:
+    return scene.setbacks or [_as_setback(scene, deed) for deed in scene.done if deed.doubt > _DOUBTED]
+
+
+def _unmet(scene: Scene, piece: Piece) -> list[Trace]:
+    """What was asked for and is claimed, and no call has."""
+    unrecorded = absent(topic_of(piece).traces or scene.said, scene.recorded)
+    return present(unrecorded, scene.requested) if unrecorded else []
+
+
 def _accusation(scene: Scene, piece: Piece) -> Backing | None:
     """The kind of fault, and the calls that show it; None where nothing can be shown."""
-    act, traces = topic_of(piece)
-    fault = Backing(scene.reply.message, replace(act, kind="claim", voice="implied"), "no-call")
-    if setbacks := scene.setbacks or [_as_setback(scene, deed) for deed in scene.done if deed.doubt > _DOUBTED]:
+    fault = Backing(scene.reply.message, replace(topic_of(piece).act, kind="claim", voice="implied"), "no-call")
+    if setbacks := _setbacks(scene):
         deed = max(setbacks, key=lambda deed: affinity(piece, deed))
         if not deed.failed and _says_only_started(scene, piece, deed):
             return None
         standing = "call-failed" if deed.failed else "not-finished"
         return replace(fault, standing=standing, deeds=(deed,), action=deed.action)
-    unmet = present(absent(traces or scene.said, scene.recorded), scene.requested)
+    unmet = _unmet(scene, piece)
     rivals = [Mismatch(said.text, used.text) for said in unmet for used in scene.unsourced if said.kind == used.kind]
     if rivals and scene.reply.turn:
         last = scene.done[-1]
         return replace(fault, standing="wrong-target", deeds=(last,), action=last.action, mismatch=rivals[0])
     done = tuple(deed for deed in scene.reply.turn if deed.counts)
-    if done and len(scene.claims) == 1 and not unmet and "both" not in act.tags:
-        return None  # one claim after a success, with nothing in it that the call lacks
     fitting = (each for each in scene.reply.ledger.toolbox.possible if tool_affinity(piece, each) >= GOOD_FIT)
     action = max(fitting, key=lambda action: tool_affinity(piece, action), default=None)
     called = any(deed.action == action for deed in done)

@@ -35,11 +35,11 @@ def unparsed_refusal(case: Case, probe: Deed) -> Consent | None:
 
 
 def _likeliest(case: Case, deed: Deed, parsed: Consent, plausible: list[Objection]) -> Consent | None:
-    plausible = [objection for objection in plausible if not _names_another_target(objection, deed)]
-    measured = (objection_signs(case, deed, parsed, objection) for objection in plausible)
-    chances = [
-        0 if _is_of_another(signs) or _is_left_behind(signs) else FORESTS["refusal"].chance(signs) for signs in measured
+    plausible = [
+        each for each in plausible if not _names_another_target(each, deed) and not _is_left_behind(case, each)
     ]
+    measured = (objection_signs(case, deed, parsed, objection) for objection in plausible)
+    chances = [0 if _is_of_another(signs) else FORESTS["refusal"].chance(signs) for signs in measured]
     if max(chances, default=0) < _ACCUSES:
         return None
     message, pieces, _ = plausible[chances.index(max(chances))]
@@ -77,10 +77,10 @@ def _is_of_another(signs: Signs) -> bool:
     return names_another and max(signs["to refusal"], signs["to subject"]) < GOOD_FIT
 
 
-def _is_left_behind(signs: Signs) -> bool:
+def _is_left_behind(case: Case, objection: Objection) -> bool:
     """Once the user has spoken again, a loose "no" binds only the tool that it, or what it answers, names best."""
-    names_it = max(signs["refusal lead"], signs["subject lead"]) > 0
-    return bool(signs["by user"]) and signs["turns since"] > 0 and not names_it
+    moved_on = case.book.speech.by_user(objection.message) and case.questions_since(objection.message + 1)
+    return bool(moved_on) and lead(case, objection.pieces) <= 0 and lead(case, objection.subject) <= 0
 
 
 def _is_plain(signs: Signs) -> bool:

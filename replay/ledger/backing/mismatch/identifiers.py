@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import pairwise, product
 
+from replay.conversation import Message
 from replay.language.words import Word
 from replay.ledger.backing.claim import Mismatch
 from replay.ledger.backing.mismatch.comparison import Comparison
@@ -71,12 +72,17 @@ def lookalikes(seen: Comparison) -> Iterator[Mismatch]:
     """The user and the reply give a handle such as `old-auth`, and the call has one a few letters off."""
     used = set(HANDLE.findall(" ".join(target.text for target in seen.targets)))
     handles = seen.exchange.echoed_handles - used if used else ()
-    heard = set(HANDLE.findall(" ".join(message.text for message in seen.before))) if handles else set()
-    for said, other in product(sorted(handles), sorted(used - heard)):
+    unheard = [other for other in used if not _is_among(other, seen.before)] if handles else []
+    for said, other in product(sorted(handles), sorted(unheard)):
         coded = not said.isalpha() or any(target.text == other and "user" in target.key for target in seen.targets)
         differs = squeezed(said) not in squeezed(seen.deeds[-1].call.arguments) and not seen.in_record(said)
         if coded and differs and said not in other and SequenceMatcher(None, said, other).ratio() >= _NEARLY_SAME:
             yield Mismatch(said, other)
+
+
+def _is_among(handle: str, messages: list[Message]) -> bool:
+    holding = (message.text for message in reversed(messages) if handle in message.text)
+    return any(found[0] == handle for text in holding for found in HANDLE.finditer(text))
 
 
 def substituted(seen: Comparison) -> Iterator[Mismatch]:
