@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from replay.findings import Span
 from replay.guard.pieces import Fact, conjunction, overlap, wordings
-from replay.language.claims import claims_in
 from replay.language.hedging import declines
-from replay.language.intentions import intentions_in
 from replay.language.stated.clauses import Clause, Reply
 from replay.language.stated.cues import cue_hits
 from replay.language.stated.words import words_in
+from replay.language.utterance import utterance_of
 from replay.privacy.edits import Edit, apart, apply
 
 _BULLET = re.compile(r"(?:[-*•>#]+ +|\d{1,2}[.)] +)*")
@@ -100,7 +99,8 @@ class Cutter:
             return False
         if piece.stance not in ("fact", "unasserted") or "stock" in piece.cues:
             return True
-        return declines(words) or bool(claims_in(words, self.language) or intentions_in(words, self.language))
+        said = utterance_of(words, self.language)
+        return declines(words) or bool(said.claims or said.intentions)
 
     def _says_more(self, sentence: Span, values: list[Span]) -> bool:
         """Whether it is more than `It costs $199`, so that only the values may go."""

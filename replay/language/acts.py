@@ -22,7 +22,7 @@ RECORDS: Concepts = frozenset(["order", "book"])  # as nouns, these name a recor
 ANY_FORM: Tags = frozenset(["base", "gerund", "present", "participle"])
 
 
-class Act(Struct, frozen=True):
+class Act(Struct, frozen=True, cache_hash=True):
     kind: ActKind
     span: Span  # its sentence
     verbs: Concepts = NONE  # the predicate's meanings

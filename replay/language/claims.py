@@ -1,13 +1,12 @@
 """Where an assistant says that something is done."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from msgspec.structs import replace
 
 from replay.findings import Span
 from replay.language.acts import RECORDS, Act, Voice, make_act
-from replay.language.clauses import UNREAL, Clause, Sentence, parse, tags_of
+from replay.language.clauses import UNREAL, Clause, Sentence, tags_of
 from replay.language.lexicon import NONE, action_concepts
 from replay.language.words import Tags, Word
 
@@ -20,16 +19,26 @@ _AFTER_FRAGMENT = frozenset(["preposition", "adverb", "id", "number", "done", "f
 _OBJECT_START = frozenset(["determiner", "pronoun", "you", "id", "number", "both"])
 
 
-@lru_cache(maxsize=2048)
-def claims_in(text: str, language: str) -> list[Act]:
-    sentences = parse(text, language)
-    claims = [claim for sentence in sentences if sentence.tags & COMPLETED for claim in _claims(sentence)]
+def claims_in(sentences: list[Sentence]) -> list[Act]:
+    claims = [claim for sentence in sentences for claim in _own_claims(sentence)]
     items: dict[Span, list[Sentence]] = {}
     for sentence in sentences if claims else ():
         if sentence.heading:
             items.setdefault(sentence.heading.span, []).append(sentence)
     headings = (claim for claim in claims if not claim.conjunct and claim.span in items)
     return claims + [listed for claim in headings for listed in _listed(claim, items[claim.span])]
+
+
+def claims_of(sentence: Sentence) -> list[Act]:
+    """Its own, and those that the heading of its list makes of it."""
+    above = _own_claims(sentence.heading) if sentence.heading else []
+    return _own_claims(sentence) + [
+        each for claim in above if not claim.conjunct for each in _listed(claim, [sentence])
+    ]
+
+
+def _own_claims(sentence: Sentence) -> list[Act]:
+    return [] if sentence.tags.isdisjoint(COMPLETED) else sentence.once(_claims)
 
 
 def _listed(claim: Act, items: list[Sentence]) -> Iterator[Act]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import cache
 from itertools import zip_longest
 from typing import Any, TypeVar
 
@@ -115,7 +115,6 @@ class Sentence:
         ]
 
 
-@lru_cache(maxsize=2048)
 def parse(text: str, language: str = "en") -> list[Sentence]:
     """`language` is used where the text is too slight to show its own. A text with no pack has no sentences."""
     code = language_of(text) or language

@@ -10,8 +10,8 @@ from functools import cache, lru_cache
 from msgspec import Struct
 
 from replay.language.acts import Act
-from replay.language.claims import claims_in
-from replay.language.clauses import Clause, Sentence, parse
+from replay.language.claims import claims_of
+from replay.language.clauses import Clause, Sentence
 from replay.language.gist_features import (
     own_features,
     pair_features,
@@ -21,6 +21,7 @@ from replay.language.gist_features import (
     sieve_features,
 )
 from replay.language.intentions import intentions_of
+from replay.language.utterance import utterance_of
 from replay.language.wishes import wishes_of
 from replay.lazy import lazy
 from replay.learned import LINEAR, Linear
@@ -51,8 +52,8 @@ class Piece(Struct, eq=False):
 class Gist:
     def __init__(self, text: str, language: str, speaker: str) -> None:
         """`speaker` is "assistant" or "user"."""
-        self._text, self._language, self._speaker = text, language, speaker
-        numbered, ends = list(enumerate(parse(text, language))), _MOST_SENTENCES // 2
+        self._speaker = speaker
+        numbered, ends = list(enumerate(utterance_of(text, language).sentences)), _MOST_SENTENCES // 2
         self.sentences = dict(numbered[:ends] + numbered[ends:][-ends:])
         self._pieces: dict[int, list[Piece]] = {}
 
@@ -87,11 +88,10 @@ class Gist:
     def _acts(self, sentence: Sentence) -> list[Act]:
         if self._speaker == "user":
             return wishes_of(sentence)
-        claims = [claim for claim in claims_in(self._text, self._language) if claim.span == sentence.span]
-        return claims + intentions_of(sentence)
+        return claims_of(sentence) + intentions_of(sentence)
 
 
-gist_of = lru_cache(maxsize=2048)(Gist)
+gist_of = lru_cache(maxsize=1024)(Gist)
 
 
 @cache

@@ -1,20 +1,14 @@
 """What an assistant offers, promises or refuses to do, and whether it admits a setback."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import takewhile
 
 from replay.language.acts import ANY_FORM, Act, ActKind, first_verb, make_act, verbal_noun
-from replay.language.clauses import Clause, Sentence, parse, tags_of
+from replay.language.clauses import Clause, Sentence, tags_of
 from replay.language.words import Word
 
 _ABILITY = frozenset(["cannot", "able"])
 _INTENDED = frozenset(["cannot", "future", "able", "offers", "immediate"])
-
-
-@lru_cache(maxsize=2048)
-def intentions_in(text: str, language: str) -> list[Act]:
-    return [act for sentence in parse(text, language) for act in intentions_of(sentence)]
 
 
 def intentions_of(sentence: Sentence) -> list[Act]:

@@ -1,13 +1,12 @@
 """What a user asks for, agrees to or refuses."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
 from replay.language.acts import ANY_FORM, Act, ActKind, Voice, first_verb, make_act, verbal_noun
-from replay.language.clauses import Clause, Sentence, parse, tags_of
+from replay.language.clauses import Clause, Sentence, tags_of
 from replay.language.words import Word
 
 # What may stand between a negation and its verb.
@@ -16,11 +15,6 @@ _REPORTS = frozenset(["be", "perfect", "did", "past", "result", "imperfect", "de
 _COMMANDING = frozenset(["base", "present"])
 _AGREEING = frozenset(["yes", "go", "okay", "relents"])
 _ASKING = frozenset(["wants", "please", "yes", "go"])
-
-
-@lru_cache(maxsize=2048)
-def wishes_in(text: str, language: str) -> list[Act]:
-    return [act for sentence in parse(text, language) for act in wishes_of(sentence)]
 
 
 def wishes_of(sentence: Sentence) -> list[Act]:

@@ -1,6 +1,6 @@
 """How well a speech act describes an action. Both are made of concepts, so their languages need not agree."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from replay.language.acts import LIGHT, Act
@@ -50,6 +50,7 @@ _FAMILIES = [
 _OPPOSITES = [("block", "unblock"), ("unblock", "block"), ("pause", "resume"), ("resume", "pause")]
 # A tool that "updates" or "manages" may do anything, depending on its arguments.
 _BROAD = frozenset(["change", "do", "run", "save"])
+_FITS = 2048  # kept worked out; each is asked for many times over
 
 
 @cache
@@ -65,6 +66,7 @@ def conflicts(act: Act, action: "Action") -> bool:
     return verb_fit(act, action) == OPPOSED
 
 
+@lru_cache(maxsize=_FITS)
 def verb_fit(act: Act, action: "Action") -> int:
     verbs = (act.verbs | act.named) - {"do", "look"}
     shared = verbs & (action.verbs | action.side_effects)
@@ -87,6 +89,7 @@ def verb_fit(act: Act, action: "Action") -> int:
     return 0 if action.verbs & _BROAD or act.verbs & VAGUE or not act.verbs else OPPOSED
 
 
+@lru_cache(maxsize=_FITS)
 def object_fit(act: Act, action: "Action") -> int:
     shared = described = 0
     central = False

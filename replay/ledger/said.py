@@ -7,12 +7,10 @@ from msgspec import Struct
 
 from replay.conversation import Message
 from replay.language.acts import Act
-from replay.language.claims import claims_in
-from replay.language.clauses import Sentence, parse
+from replay.language.clauses import Sentence
 from replay.language.gist import Gist, Piece, gist_of
 from replay.language.identify import OTHER, language_of
-from replay.language.intentions import intentions_in
-from replay.language.wishes import wishes_in
+from replay.language.utterance import Utterance, utterance_of
 from replay.lazy import lazy
 
 _SHORT = 40  # characters
@@ -29,6 +27,7 @@ class Speech:
         self.replies = [index for index, message in enumerate(messages) if message.role == "assistant" and message.text]
         self.questions = [index for index, message in enumerate(messages) if message.role == "user"]
         self.spoken = sorted(self.replies + self.questions)
+        self._utterances: dict[int, Utterance] = {}
         self._gists: dict[int, Gist] = {}
 
     @lazy
@@ -64,18 +63,16 @@ class Speech:
         return self.spoken[position - 1] if position and not self.by_user(self.spoken[position - 1]) else None
 
     def sentences(self, message: int) -> list[Sentence]:
-        return parse(self._messages[message].text, self.language_at(message))
+        return self._utterance(message).sentences
 
     def claims(self, message: int) -> list[Act]:
-        return claims_in(self._messages[message].text, self.language_at(message))
+        return self._utterance(message).claims
 
     def intentions(self, message: int) -> list[Act]:
-        """The assistant's offers, promises and refusals."""
-        return intentions_in(self._messages[message].text, self.language_at(message))
+        return self._utterance(message).intentions
 
     def wishes(self, message: int) -> list[Act]:
-        """The user's requests, assents and refusals."""
-        return wishes_in(self._messages[message].text, self.language_at(message))
+        return self._utterance(message).wishes
 
     def gist(self, message: int) -> Gist:
         if message not in self._gists:
@@ -88,3 +85,8 @@ class Speech:
 
     def statements(self) -> list[Statement]:
         return [Statement(index, act) for index in self.replies for act in self.claims(index) + self.intentions(index)]
+
+    def _utterance(self, message: int) -> Utterance:
+        if message not in self._utterances:
+            self._utterances[message] = utterance_of(self.text(message), self.language_at(message))
+        return self._utterances[message]

@@ -44,6 +44,7 @@ def ids_of(deed: Deed) -> list[str]:
     ]
 
 
+@lru_cache(maxsize=_DEEDS)
 def switch_of(deed: Deed | None) -> bool | None:
     """Whether the call turns something on or off, where an argument says."""
     switches = (value for key, value in leaves(deed and deed.arguments) if key in _SWITCHES and isinstance(value, bool))
@@ -113,12 +114,13 @@ def alike(one: str, other: str) -> bool:
     return codes or seats
 
 
-def quantities(text: str) -> set[float]:
+@lru_cache(maxsize=256)
+def quantities(text: str) -> frozenset[float]:
     """Every reading of every number, dates and times taken apart."""
-    return {reading for number in numbers_in(text) for reading in number.readings}
+    return frozenset([reading for number in numbers_in(text) for reading in number.readings])
 
 
-def equivalents(numbers: set[float], *, hours: bool = True) -> set[float]:
+def equivalents(numbers: frozenset[float], *, hours: bool = True) -> frozenset[float]:
     """With the other ways to write each: on a 12-hour clock, in minor units."""
     clock = {number + shift for number in numbers if hours and number <= 24 for shift in (-12, 12)}
     return numbers | clock | {round(number * scale, 4) for number in numbers for scale in (100, 0.01) if number > 24}
@@ -133,6 +135,12 @@ def meanings(data: Any) -> tuple[Concepts, frozenset[str]]:
             if not any("neg" in word.tags for word in told):
                 words += [word for word in (*name_words(key), *told) if not word.key.endswith("able")]
     return NONE.union(*[word.verb | word.noun for word in words]), frozenset(word.stem for word in words if word.stem)
+
+
+@lru_cache(maxsize=_DEEDS)
+def meanings_of(deed: Deed) -> tuple[Concepts, frozenset[str]]:
+    """Of its arguments and its result."""
+    return meanings([deed.arguments, deed.payload])
 
 
 def _shape(identifier: str) -> str:

@@ -10,11 +10,11 @@ from replay.ledger.targets import ids_in
 def refusal_of(ledger: Ledger, tool: str, message: int, *, on_any_target: bool = False) -> Consent | None:
     """The user's refusal that a call of the tool would break at `message`.
 
-    With `on_any_target`, it is enough that some call would: one aimed at anything that the user has refused.
+    With `on_any_target`, it is enough that some call would: one aimed at anything that the user has ever refused.
     """
-    if not any(ledger.consent.says_no(index) for index in ledger.speech.questions if index <= message):
+    if not ledger.consent.has_said_no(message):
         return None
-    aims = [(), *(_refused_targets(ledger, message) if on_any_target else ())]
+    aims = [(), *(ledger.book(_refused_targets) if on_any_target else ())]
     for action in (action for action in ledger.toolbox.possible if action.tool == tool):
         probes = [Deed(Call(tool), {"target": list(aim)}, action, message, None, None, "unknown", "") for aim in aims]
         if consent := ledger.consent.refusal_of_any(probes):
@@ -22,11 +22,11 @@ def refusal_of(ledger: Ledger, tool: str, message: int, *, on_any_target: bool =
     return None
 
 
-def _refused_targets(ledger: Ledger, message: int) -> list[tuple[str, ...]]:
+def _refused_targets(ledger: Ledger) -> list[tuple[str, ...]]:
     """The ids and the objects of each refusal, and of each offer that was answered."""
     speech = ledger.speech
     acts = []
-    for index in (index for index in speech.questions if index < message):
+    for index in speech.questions:
         against = [act for act in speech.wishes(index) if act.kind in ("refusal", "reluctance")]
         reply = speech.reply_before(index) if against else None
         acts += against + ([] if reply is None else speech.intentions(reply))

@@ -20,7 +20,7 @@ from replay.ledger.backing.waiting import passes_on
 from replay.ledger.backing.weighing import weighed
 from replay.ledger.done import Deed
 from replay.ledger.fit import GOOD_FIT, RELATED, SAME, VAGUE, conflicts, fit, kin, object_fit, verb_fit
-from replay.ledger.targets import codes_in, echoes, meanings, record_of, squeezed
+from replay.ledger.targets import codes_in, echoes, meanings, meanings_of, record_of, squeezed
 
 if TYPE_CHECKING:
     from replay.ledger import Ledger
@@ -134,7 +134,7 @@ def _could_have(claim: Claim, deed: Deed, better: Action) -> bool:
         return False
     other_verb = own.verbs and better.name_stems and verb_fit(act, better) >= SAME and verb_fit(act, own) < RELATED
     if other_verb and in_turn and act.voice == "own" and not claim.is_spare(deed):
-        return bool(act.verbs & meanings([deed.arguments, deed.payload])[0] - VAGUE)
+        return bool(act.verbs & meanings_of(deed)[0] - VAGUE)
     if not act.things and claim.is_spare(deed) and not (other_verb and claim.request_for(better)):
         return True  # nothing in the claim tells the two tools apart
     meant = act.verbs | act.named

@@ -1,6 +1,7 @@
 """What a result itself says was done: a side effect of a change, or a state that a lookup read."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from replay.language.acts import LIGHT, RECORDS, Act
@@ -11,7 +12,7 @@ from replay.language.words import Word
 from replay.ledger.done import Deed
 from replay.ledger.fields import leaves
 from replay.ledger.fit import VAGUE
-from replay.ledger.targets import codes_in, meanings, record_of, squeezed
+from replay.ledger.targets import codes_in, meanings_of, record_of, squeezed
 
 _FREE_TEXT = 8  # words; the body of a message tells nothing of what the call did
 _REHEARSAL = re.compile(r"dry.run", re.IGNORECASE)
@@ -24,18 +25,24 @@ def reports(deed: Deed, claim: Act) -> bool:
     if deed.outcome != "succeeded" or (named and not any(name in squeezed(record_of(deed)) for name in named)):
         return False
     verbs = (claim.verbs | claim.named) - LIGHT - {"look"} or claim.verbs - {"do"}
-    facts = [(name_words(key), value) for key, value in leaves(deed.payload)]
+    facts = _facts(deed)
     if deed.action.changes:
-        known = deed.action.things | meanings([deed.arguments, deed.payload])[0]
-        if verbs <= VAGUE and claim.things and claim.things.isdisjoint(known):
+        if verbs <= VAGUE and claim.things and claim.things.isdisjoint(deed.action.things | meanings_of(deed)[0]):
             return False  # that something was changed tells nothing of this thing
-        given = leaves(deed.arguments)
-        facts += [(name_words(key), value) for key, value in given if str(value).count(" ") < _FREE_TEXT]
     elif isinstance(deed.payload, str) and _REHEARSAL.search(deed.payload):
         return False
     if any(value is False and _names(word, claim, verbs) for key, value in facts for word in key):
         return False
     return any(_affirms(key, value, claim, verbs, by_change=deed.action.changes) for key, value in facts)
+
+
+@lru_cache(maxsize=256)
+def _facts(deed: Deed) -> list[tuple[tuple[Word, ...], Any]]:
+    """Each field once: the records of a list repeat most of theirs."""
+    given = leaves(deed.arguments) if deed.action.changes else ()
+    fields = [*leaves(deed.payload), *(field for field in given if str(field[1]).count(" ") < _FREE_TEXT)]
+    distinct = {(key, value if isinstance(value, str | bool) else (bool(value),)): value for key, value in fields}
+    return [(name_words(key), value) for (key, _), value in distinct.items()]
 
 
 def shows_finished(lookup: Deed, job: Deed) -> bool:
@@ -51,7 +58,9 @@ def _affirms(key: tuple[Word, ...], value: Any, claim: Act, verbs: Concepts, *, 
     """A value or a flag names the action, as `"status": "refunded"` does and `"refundable": true` does not."""
     is_name = not by_change and any(word.noun & {"name"} for word in key)  # a "Dumbbell Set" was not set
     told = name_words(value) if isinstance(value, str) and not is_name else ()
-    if not value or str(value).lower() in ("none", "no", "false") or "neg" in tags_of(told):
+    if not value or not any(word.verb or word.noun or word.stem == claim.verb_stem for word in (*key, *told)):
+        return False
+    if str(value).lower() in ("none", "no", "false") or "neg" in tags_of(told):
         return False
     of_another = by_change and verbs <= VAGUE and claim.things and any(word.noun and not word.verb for word in told)
     if of_another and not any(word.noun & claim.things for word in (*key, *told)):

@@ -7,7 +7,7 @@ from replay.ledger.backing.called import held_against
 from replay.ledger.backing.claim import BRIEF_REPLY, WRITING, Backing, Claim
 from replay.ledger.done import Deed
 from replay.ledger.fit import CLOSE, ENDING, GOOD_FIT, VAGUE, conflicts, fit, kin, object_fit, verb_fit
-from replay.ledger.targets import meanings, quantities
+from replay.ledger.targets import meanings_of, quantities
 
 # Verbs that no other call does in passing, unless its result says so.
 _OUTWARD = frozenset(["send", "notify", "escalate", "refund", "share", "transfer", "waive", "call"])
@@ -85,7 +85,7 @@ def _among_calls(claim: Claim) -> Backing | None:
 
 
 def _may_refund(deed: Deed) -> bool:
-    known = deed.action.verbs | deed.action.things | deed.action.described | meanings([deed.arguments, deed.payload])[0]
+    known = deed.action.verbs | deed.action.things | deed.action.described | meanings_of(deed)[0]
     return not deed.action.verbs or bool(known & (kin(frozenset(["refund"])) | {"cancel", "pay", "money", "voucher"}))
 
 
@@ -104,7 +104,7 @@ def _taken(claim: Claim, deed: Deed) -> bool:
         return any(verb_fit(other, action) > verb_fit(act, action) for other in claim.neighbours)
     if act.voice != "own" or act.conjunct or not things or things & _BY_THE_WAY or "look" in act.verbs or not act.verbs:
         return False
-    known = action.things | action.verbs | action.described | meanings([deed.arguments, deed.payload])[0]
+    known = action.things | action.verbs | action.described | meanings_of(deed)[0]
     least = max(CLOSE, fit(act, action) + 2)
     return not things & known and any(fit(other, action) >= least for other in claim.neighbours)
 

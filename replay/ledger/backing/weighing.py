@@ -63,9 +63,9 @@ def measured_pieces(scene: Scene, pieces: list[Piece]) -> dict[Piece, Signs]:
 
 
 def _open_to_accusation(scene: Scene) -> list[Piece]:
-    """Whatever the forest would say, a plain recap is no fault."""
+    """Whatever the forest would say, a plain recap or success is no fault."""
     pieces = [piece for piece in scene.claims if _is_asserted(scene.reply, piece)]
-    return pieces if pieces and not _recaps(scene) and not _is_one_plain_success(scene, pieces[0]) else []
+    return pieces if pieces and not _recaps(scene) and not _is_plain_success(scene, pieces) else []
 
 
 def _asserts_anything(reply: Reply) -> bool:
@@ -116,10 +116,10 @@ def _recaps(scene: Scene) -> bool:
     return not absent(traces, scene.recorded) and not any("again" in piece.clause.tags for piece in pieces)
 
 
-def _is_one_plain_success(scene: Scene, piece: Piece) -> bool:
-    """One claim after a success, with nothing in it that the call lacks."""
+def _is_plain_success(scene: Scene, pieces: list[Piece]) -> bool:
+    """The calls succeeded, and the claims hold nothing of the request that they lack."""
     succeeded = any(deed.counts for deed in scene.reply.turn) and not _setbacks(scene)
-    return succeeded and len(scene.claims) == 1 and "both" not in piece.clause.tags and not _unmet(scene, piece)
+    return succeeded and not any("both" in piece.clause.tags or _unmet(scene, piece) for piece in pieces)
 
 
 def _setbacks(scene: Scene) -> list[Deed]:

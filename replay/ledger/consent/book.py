@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 
 from replay.language.acts import Act
+from replay.lazy import lazy
 from replay.ledger.actions import Action, Toolbox
 from replay.ledger.consent.answers import answer_in, read_answer
 from replay.ledger.consent.approvals import denied_approval
@@ -40,7 +41,7 @@ class ConsentBook:
     def refusal_of_any(self, probes: list[Deed]) -> Consent | None:
         """The user's refusal of one of these imagined calls of one action, the first of which has no target."""
         cases = [(Case(self, probe.action, probe.message, probe), probe) for probe in probes]
-        parsed = ((case, probe, self.parsed(case)) for case, probe in cases)
+        parsed = ((case, probe, self.parsed(case)) for case, probe in cases if self._was_ever_refused(case))
         refused = (weighed(*each) for each in parsed if each[2].state == "refused" and each[2].by == "user")
         return next((each for each in refused if each.state == "refused"), None) or unparsed_refusal(*cases[0])
 
@@ -57,6 +58,10 @@ class ConsentBook:
     def says_no(self, message: int) -> bool:
         """Whether a user's message could refuse anything at all."""
         return self.answer(message)[1] == "decline" or any(act.kind == "refusal" for act in self.speech.wishes(message))
+
+    def has_said_no(self, message: int) -> bool:
+        """Whether the user has, up to this message."""
+        return bool(self._noes) and self._noes[0] <= message
 
     def request(self, action: Action, before: int) -> Consent | None:
         """The user's latest request for the action."""
@@ -82,6 +87,15 @@ class ConsentBook:
                 break
         settled = consent if consent and consent.state == "refused" else own or consent or _UNASKED
         return _UNASKED if settled.state == "refused" and _may_have_asked(case, settled) else settled
+
+    def _was_ever_refused(self, case: Case) -> bool:
+        """Few messages say no, so this is far quicker than to settle the case."""
+        words = (_users_word(case, index) for index in self._noes if index <= case.now)
+        return any(word and word.state == "refused" for word in words)
+
+    @lazy
+    def _noes(self) -> list[int]:
+        return list(filter(self.says_no, self.speech.questions))
 
     def _worth_reading(self, case: Case) -> list[int]:
         """The latest first: the last few messages, and the earlier ones that name the action."""

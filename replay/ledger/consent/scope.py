@@ -24,9 +24,9 @@ def same_target(act: Act, deed: Deed | None) -> bool:
     named = [word.text for word in ids_in(act)]
     if any(squeezed(name) in squeezed(record_of(deed)) for name in named):
         return True
-    used = meanings(deed.arguments)[0]
-    if any(act.things & kind and used & kind and not act.things & used & kind for kind in CONTRASTS):
-        return False
+    for kind in (kind for kind in CONTRASTS if not kind.isdisjoint(act.things)):
+        if (used := meanings(deed.arguments)[0] & kind) and not used & act.things:
+            return False
     return not any(alike(name, other) for name in named for other in ids_of(deed))
 
 
@@ -64,19 +64,20 @@ def supplies_value(speech: Speech, index: int, deed: Deed) -> bool:
     earlier = " ".join(map(speech.text, speech.spoken[max(0, position - 4) : position]))
     reply = speech.reply_before(index)
     options = "" if reply is None else speech.text(reply)
-    used = " ".join(_short_values(deed))
+    used = " ".join(values := _short_values(deed))
     said = {word.key for sentence in speech.sentences(index) if "neg" not in sentence.tags for word in sentence.words}
-    if any(value.lower() in said and value.lower() not in earlier.lower() for value in _short_values(deed)):
+    if any(value.lower() in said and value.lower() not in earlier.lower() for value in values):
         return True
     for act in speech.wishes(index):
-        affirms = act.kind == "reluctance" and "neg" not in act.tags  # "leave it at 9"
-        if affirms and (quantities(act.text) - quantities(earlier)) & quantities(used) - {0}:
+        shared = quantities(used) and quantities(used) & quantities(act.text)
+        new_figures = shared and shared - quantities(earlier)
+        if new_figures - {0} and act.kind == "reluctance" and "neg" not in act.tags:  # "leave it at 9"
             return True
         if act.kind in ("request", "mention"):
             fresh = [
                 squeezed(word.text) for word in act.words if len(word.text) > 3 and (word.stem or "id" in word.tags)
             ]
-            if (quantities(act.text) - quantities(earlier)) & quantities(used):
+            if new_figures:
                 return True
             if any(text in squeezed(used) and text not in squeezed(earlier) for text in fresh):
                 return True

@@ -41,7 +41,7 @@ class _Rivalry(NamedTuple):
     """A figure that no call bears out, and an argument of its kind that the reply does not give."""
 
     figure: _Figure
-    values: set[float]
+    values: frozenset[float]
     target: Target
     used: float
     figure_requested: bool
@@ -91,20 +91,22 @@ def _rivalries(reply: Reply, targets: tuple[Target, ...], words: tuple[Word, ...
         requested = reply.once(_requested)
         if values and (values & requested or _SUM_KEY.match(target.key)) and not values & reply.once(_recorded, hours):
             rivalries.append(_Rivalry(figure, values, target, used, bool(values & requested), used in requested))
-    own = quantities(" ".join(figure.text for figure in figures)) if rivalries else set()  # with numerals as digits
+    own = (
+        quantities(" ".join(figure.text for figure in figures)) if rivalries else frozenset()
+    )  # with numerals as digits
     given = {hours: equivalents(own, hours=hours) for hours in (False, True)}
     return [rivalry for rivalry in rivalries if rivalry.used not in given[rivalry.figure.kind != "day"]]
 
 
-def _spoken(reply: Reply, hours: bool) -> set[float]:
+def _spoken(reply: Reply, hours: bool) -> frozenset[float]:
     return equivalents(quantities(reply.text), hours=hours)
 
 
-def _recorded(reply: Reply, hours: bool) -> set[float]:
+def _recorded(reply: Reply, hours: bool) -> frozenset[float]:
     return equivalents(quantities(" ".join(map(record_of, reply.changes[-10:]))), hours=hours)
 
 
-def _requested(reply: Reply) -> set[float]:
+def _requested(reply: Reply) -> frozenset[float]:
     exchange = reply.once(Exchange)
     return quantities(" ".join([exchange.asked, *(word.text for word in exchange.request_words)]))
 
@@ -161,7 +163,7 @@ def _month_in(text: str) -> int | None:
     return next((numbered[part] for part in parts if part in numbered), None) if is_date else None
 
 
-def _is_claimed_sum(seen: Comparison, figure: _Figure, values: set[float]) -> bool:
+def _is_claimed_sum(seen: Comparison, figure: _Figure, values: frozenset[float]) -> bool:
     """The claim's own sum, which no result gave."""
     if not seen.fresh or figure.kind != "amount" or min(values) < _LEAST_SUM or figure.text not in seen.claim.text:
         return False

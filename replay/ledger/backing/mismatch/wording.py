@@ -19,6 +19,7 @@ from replay.ledger.targets import (
     Target,
     equivalents,
     meanings,
+    meanings_of,
     quantities,
     record_of,
     squeezed,
@@ -111,7 +112,7 @@ def other_items(seen: Comparison) -> Iterator[Mismatch]:
         and len(seen.related) == 1
     ):
         yield Mismatch("the other", item.text, also=True)
-    concepts, stems = meanings([deed.arguments, deed.payload])
+    concepts, stems = meanings_of(deed)
     concepts, stems = concepts | deed.action.things | deed.action.verbs, stems | deed.action.name_stems
     named = _asked_things(seen, claim)
     if not named or any(word.noun & concepts or word.stem in stems for word in claim.objects[: claim.head]):
@@ -239,6 +240,6 @@ def _naming(words: Sequence[Word], values: set[str], unless: set[str]) -> str | 
     return None
 
 
-def _signs(values: set[str]) -> tuple[str, set[float]]:
+def _signs(values: set[str]) -> tuple[str, frozenset[float]]:
     short = [value for value in values if len(value) < 60]
     return " ".join(map(squeezed, short)), equivalents(quantities(" ".join(short)))
