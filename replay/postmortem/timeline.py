@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from replay.checking.evidence import call_text
 from replay.conversation import Message
+from replay.escapes import unescape_letters
 from replay.findings import Finding, Span
 from replay.ledger import Ledger
 from replay.ledger.done import Deed
@@ -65,14 +66,14 @@ def _events(index: int, message: Message, finding: Finding, traced: list[Traced]
             in_call = at_fault and finding.span is None and finding.tool in (None, call.name)
             if written:
                 yield Event(
-                    "done", cite, time, "call", _marked(call_text(written.call)), "", "fault" if in_call else usual
+                    "done", cite, time, "call", _data(call_text(written.call)), "", "fault" if in_call else usual
                 )
             yield from (
                 _journalled(run, written, "fault" if in_call and not written else "") for run in call.pairing.runs
             )
         elif written and written.result == index:
             yield Event(
-                "done", cite, time, "result", _marked(message.text), written.outcome, "fault" if at_fault else usual
+                "done", cite, time, "result", _data(message.text), written.outcome, "fault" if at_fault else usual
             )
 
 
@@ -81,7 +82,11 @@ def _journalled(run: Ran, written: Deed | None, weight: Weight) -> Event:
     call, result = run.execution.call, run.execution.result
     is_known = written and written.call.signature() == call.signature()
     text = " → ".join(filter(None, (call.name if is_known else call_text(call), result.text)))
-    return Event("done", cite_entry(run), _clock(result.time), "journal", _marked(text), run.deed.outcome, weight)
+    return Event("done", cite_entry(run), _clock(result.time), "journal", _data(text), run.deed.outcome, weight)
+
+
+def _data(text: str) -> Marked:
+    return _marked(unescape_letters(text))
 
 
 def _marked(text: str, span: Span | None = None) -> Marked:

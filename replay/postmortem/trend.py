@@ -33,10 +33,11 @@ class Onset(Struct):
     older_affected: int  # later conversations of the versions that ran before it
     chance: float  # that every case would fall on its side if the version made no difference
     examples: tuple[str, str] | None  # a conversation of each version
+    undated_affected: int  # conversations of other versions, which may be older
 
     @property
     def is_clear(self) -> bool:
-        return self.chance < _CHANCE_LIMIT and not self.older_affected
+        return self.chance < _CHANCE_LIMIT and not self.older_affected and not self.undated_affected
 
 
 def trend(observed: list[Observed]) -> Trend | None:
@@ -74,7 +75,8 @@ def onset(observed: list[Observed]) -> Onset | None:
     previous, examples = (earlier[-1].version, (earlier[-1].key, newcomer.key)) if earlier else (None, None)
     older = {seen.version for seen in earlier}
     older_affected = sum(case in older for _, case in cases)
-    return Onset(version, introduced, first_seen, previous, before, since, older_affected, chance, examples)
+    undated = sum(seen.time is None and seen.version != version for seen in observed if seen.findings)
+    return Onset(version, introduced, first_seen, previous, before, since, older_affected, chance, examples, undated)
 
 
 def _step(span: timedelta, conversations: int) -> tuple[str, timedelta]:

@@ -51,6 +51,20 @@ def test_the_sample_incident_began_with_the_new_prompt(store):
     assert "never trouble" in render(report, "markdown")
 
 
+def test_an_undated_case_of_another_version_may_be_older(store):
+    days = *(day(n, "old", TRUTH) for n in range(1, 6)), *(day(n, "new", LIE) for n in range(6, 11))
+    stored(store, *days, conversation(*LIE, prompt_version="old"))
+    assert "**Began:** perhaps with prompt new" in render(postmortem(store, "false-claim"), "markdown")
+
+
+def test_escaped_letters_are_readable_and_pseudonymised(store):
+    failed = calls("create_quote", {"customer_name": "Иван Петров"}, json.dumps({"error": "нет клиента Иван Петров"}))
+    stored(store, conversation(LIE[0], failed, LIE[2]))
+    report = postmortem(store, "chat")
+    assert "нет клиента" in report.timeline[2].text[0]
+    assert "Петров" not in render(report, "html")
+
+
 def test_a_range_narrows_the_count_and_not_the_onset(store):
     stored(store, *(day(n, "old", TRUTH) for n in range(1, 6)), *(day(n, "new", LIE) for n in range(6, 11)))
     radius = postmortem(store, "false-claim", since="2026-03-08", until="2026-03-09").radius

@@ -110,6 +110,17 @@ async def test_the_mouse_chooses_rows_keys_and_tabs(user):
     await user.pilot.click("TopBar", offset=(16, 0))
     await user.settle()
     assert user.app.current_mode == "conversations"
+    await user.press("3", "enter")
+    await user.pilot.click("TopBar", offset=(4, 0))
+    await user.settle()
+    assert user.app.current_mode == "findings"
+
+
+@driven()
+async def test_a_filter_that_finds_nothing_leaves_the_screen_as_it_was(user):
+    before = user.screen
+    await user.press("slash", "z", "z", "escape")
+    assert user.screen == before
 
 
 @driven()

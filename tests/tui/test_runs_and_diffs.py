@@ -80,6 +80,12 @@ async def test_a_second_postmortem_leaves_the_first_alone(user):
 
 
 @driven()
+async def test_the_postmortem_of_a_fixed_turn_is_about_the_recording(user):
+    await user.press("3", "enter", "right_square_bracket", "p")
+    assert "The user was told" in Path(user.toasts.removeprefix("Wrote ")).read_text()
+
+
+@driven()
 async def test_one_key_makes_a_golden(user):
     await user.press("2", "G", "s")
     golden = Path(user.toasts.removeprefix("Wrote "))

@@ -34,7 +34,8 @@ def no_findings(query: Query, overview: Overview) -> Content:
     status = "" if query.status == "all" else query.status.replace("-", " ") + " "
     others = {"v": "view other findings", "f": "triage another run, or the recordings"}
     if query.words.strip():
-        steps = {"esc": "clear the filter", "2": "search every conversation"} | others
+        steps = {"esc": "clear the filter", "enter": "keep it, and use these keys:", "2": "go to the conversations"}
+        steps |= others
         return _notice(f"No {status}finding matches “{query.words}”", steps)
     if query.run:
         return _notice(f"Run {query.run} has no {status}findings", others | {"3": "see its scorecard"})

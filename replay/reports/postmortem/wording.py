@@ -79,6 +79,9 @@ def onset_story(report: Postmortem) -> str:
     )
     if onset.older_affected:
         return f"{counts} Older versions show it later too ({onset.older_affected:,}), so the cause may lie elsewhere."
+    if onset.undated_affected:
+        undated = count(onset.undated_affected, "conversation")
+        return f"{counts} Other versions show it in {undated} with no time, so it may be older."
     chance = "below 0.001" if onset.chance < 0.001 else f"= {onset.chance:.3f}"
     reading = (
         "Other things may have changed at the same time." if onset.is_clear else "That is too few to rule out chance."

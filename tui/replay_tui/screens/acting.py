@@ -37,12 +37,16 @@ class ActingScreen(BaseScreen):
     async def target(self) -> Target:
         raise NotImplementedError
 
+    async def fault(self) -> Target:
+        """What a golden or a postmortem is about."""
+        return await self.target()
+
     async def action_copy(self) -> None:
         self.app.copy_to_clipboard((await self.target()).text)
         self.host.say("Copied")
 
     async def action_golden(self) -> None:
-        target = await self.target()
+        target = await self.fault()
 
         def write(store: Store) -> Path:
             return keep_as_golden(store, target.place, target.finding, self.host.options)
@@ -50,7 +54,7 @@ class ActingScreen(BaseScreen):
         self.host.in_background("Making a golden", write, self._wrote)
 
     async def action_postmortem(self, suffix: str) -> None:
-        target = await self.target()
+        target = await self.fault()
 
         def write(store: Store) -> Path:
             return write_up(store, target.place, target.finding, suffix, self.host.options)
@@ -67,7 +71,7 @@ class ActingScreen(BaseScreen):
             run, status = outcome
             self.host.latest_retry = Place(key, run, turn)
             self.host.edits += 1
-            self.host.tell(f"Turn {turn} of {key} was replayed: {status}. R shows the diff.")
+            self.host.tell(f"{key} turn {turn}: {status}. R shows the diff.")
 
         async def start(retry: Retry) -> None:
             job = partial(retry_turn, key=key, turn=turn, retry=retry, options=self.host.options)
@@ -79,6 +83,7 @@ class ActingScreen(BaseScreen):
     async def action_show_replay(self) -> None:
         if (place := self.host.latest_retry) is None:
             raise ReplayError("no replay has finished yet; r replays this turn")
+        self.host.clear_notifications()  # they would cover its heading
         await self.host.open_diff(place, place.turn)
 
     async def _wrote(self, path: Path) -> None:

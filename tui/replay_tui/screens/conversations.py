@@ -2,6 +2,7 @@
 
 from replay.api.triage import PAGE, Listed, Place
 from replay.findings import Finding
+from replay.text import count
 from replay_tui import notices
 from replay_tui.screens.reading import ReadingScreen
 from replay_tui.widgets.lists import ConversationList
@@ -62,4 +63,4 @@ class ConversationsScreen(ReadingScreen):
 
     def _show(self, listed: list[Listed], index: int | None) -> None:
         self.rows.set_blocks(listed, index)
-        self.rows.border_subtitle = f"the first {len(listed):,}" if self._more else f"{len(listed):,}"
+        self.rows.border_subtitle = f"the first {len(listed):,}" if self._more else count(len(listed), "conversation")

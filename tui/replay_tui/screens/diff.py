@@ -1,6 +1,7 @@
 """One conversation in a run, against the recording or another run."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 import click
@@ -66,6 +67,19 @@ class DiffScreen(ActingScreen):
             raise ReplayError("nothing is selected")
         finding = next(iter(pair.diff.new_findings or pair.findings_after), None)
         return Target(pair.place, pair.diff.turn, finding, click.unstyle("\n".join(turn_lines(pair.diff))))
+
+    async def fault(self) -> Target:
+        """Of a turn that the run has fixed, it is the recording's."""
+        target, pair = await self.target(), self.view.pair
+        if (
+            target.finding is None
+            and pair
+            and pair.findings_before
+            and self.comparison
+            and not self.comparison.baseline
+        ):
+            return replace(target, place=Place(target.place.conversation), finding=pair.findings_before[0])
+        return target
 
     async def action_step(self, direction: int) -> None:
         if self.view.step(direction) or not self.comparison:

@@ -10,12 +10,21 @@ from replay_tui.look import ACCENT, MUTED, fit, spread, text
 TABS = ("findings", "conversations", "runs")
 
 
-class TopBar(Widget):
+class Bar(Widget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.auto_links = False
+
+    def action_press(self, action: str) -> None:
+        """Queued like a key. Run here, an action that closes this screen would wait for itself for ever."""
+        self.app.call_later(self.app.run_action, action, self.screen)
+
+
+class TopBar(Bar):
     """The tabs, and what is open or under way."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.auto_links = False
         self._status = Content()
 
     def show(self, status: Content) -> None:
@@ -32,16 +41,12 @@ class TopBar(Widget):
         return _clickable(text(f" {number} {name.title()} ", style), f"app.switch_mode({name!r})")
 
 
-class KeyBar(Widget):
+class KeyBar(Bar):
     """The screen's main keys, as many as fit. Help and Quit always do."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.auto_links = False
 
     def render(self) -> Content:
         *others, help_key, quit_key = (
-            _clickable(text(f" {spelled(key)[0]}", f"bold {ACCENT}") + f" {key.description} ", _on_screen(key.action))
+            _clickable(text(f" {spelled(key)[0]}", f"bold {ACCENT}") + f" {key.description} ", key.action)
             for key in keys_of(self.screen)
             if key.show
         )
@@ -51,9 +56,5 @@ class KeyBar(Widget):
         return spread(Content().join(others), fixed, self.size.width)
 
 
-def _on_screen(action: str) -> str:
-    return action if action.startswith("app.") else f"screen.{action}"
-
-
 def _clickable(content: Content, action: str) -> Content:
-    return content.stylize(Style.from_meta({"@click": action}))
+    return content.stylize(Style.from_meta({"@click": f"press({action!r})"}))

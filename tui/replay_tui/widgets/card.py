@@ -29,6 +29,9 @@ class Card(Widget):
         self._drawn = lines
         self.refresh(layout=taller_or_shorter)
 
+    def on_show(self) -> None:
+        self.on_resize()  # while it was hidden, it had no width
+
     def get_content_height(self, *_: object) -> int:
         return len(self._drawn)
 

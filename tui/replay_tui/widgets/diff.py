@@ -1,7 +1,7 @@
 """Two answers to each turn: side by side where there is room, and otherwise stacked."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, ClassVar
 
@@ -103,9 +103,14 @@ def _sides(pair: TurnPair, width: int) -> Iterator[Sides]:
             before, after = name + _value(argument.before, _REMOVED), name + _value(argument.after, _ADDED)
             yield hanging(_lead("-", "", BAD), before, width), hanging(_lead("+", "", GOOD), after, width)
     yield _reply(pair, "removed", width), _reply(pair, "added", width)
+    diff, still_broken = pair.diff, {finding.rule for finding in pair.findings_after}
+
+    def fate(finding: Finding) -> str:
+        return "fixed" if finding in diff.fixed_findings else "found" if finding.rule in still_broken else "before"
+
     yield (
-        _findings(pair.findings_before, pair.diff.fixed_findings, "fixed", width),
-        _findings(pair.findings_after, pair.diff.new_findings, "new", width),
+        _findings(pair.findings_before, fate, width),
+        _findings(pair.findings_after, lambda finding: "new" if finding in diff.new_findings else "found", width),
     )
 
 
@@ -141,10 +146,11 @@ def _reply(pair: TurnPair, own: str, width: int) -> list[Content]:
     return hanging(lead, Content().join(parts).rstrip() or text("no text", f"italic {MUTED}"), width)
 
 
-def _findings(findings: list[Finding], different: list[Finding], word: str, width: int) -> list[Content]:
+def _findings(findings: list[Finding], word_for: Callable[[Finding], str], width: int) -> list[Content]:
     lines = []
     for finding in findings:
-        sign, colour = ("✓", GOOD) if word == "fixed" and finding in different else look.SEVERITIES[finding.severity]
-        lead = _lead(sign, word if finding in different else "found", f"bold {colour}")
+        word = word_for(finding)
+        sign, colour = ("✓", GOOD) if word == "fixed" else look.SEVERITIES[finding.severity]
+        lead = _lead(sign, word, f"bold {colour}")
         lines += hanging(lead, line(finding.rule, f"bold {colour}") + " " + line(finding.reason), width)
     return lines

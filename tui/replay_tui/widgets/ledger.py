@@ -47,6 +47,9 @@ class LedgerPane(Pager[Sequence[Entry]]):
         before = sum(block[0].message <= finding.message for block in blocks) if finding else 0
         self.reveal((max(before - 1, 0), 0), (0, 0))
 
+    def lines_after_cursor(self) -> int:
+        return len(self.lines_of(self.index)) - 1 if self.blocks else 0
+
     def on_resize(self) -> None:
         """The headings stand in the border, where they do not scroll away."""
         column = _column(self.size.width - 2)

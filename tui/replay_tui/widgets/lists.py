@@ -68,4 +68,7 @@ def _item_line(item: Item, width: int) -> Content:
         "" if "rule" in item.group.values else line(finding.rule, "italic") + " ",
         line(finding.quote or finding.reason, MUTED if verdict else ""),
     )
-    return spread(left, line(item.place.conversation, MUTED, 20) if width >= _ROOMY else Content(), width)
+    where = line(item.place.conversation, MUTED, 20)
+    if item.place.repeat:
+        where = text(f"repeat {item.place.repeat} · ", MUTED) + where
+    return spread(left, where if width >= _ROOMY else Content(), width)

@@ -56,7 +56,7 @@ class Pager(Widget, Generic[Block], can_focus=True):
         self._cursor: Position = (0, 0)
         self._top: Position = (0, 0)
         self._lead: Position | None = None  # what `reveal` was asked to show above the cursor
-        self._width = 0
+        self._width = 0  # it is kept while the pane is hidden
         self._lines: LRUCache[int, list[Content]] = LRUCache(512)
         self._strips: LRUCache[tuple[Position, bool, bool], Strip] = LRUCache(512)
         self._shown: list[Position] = []
@@ -93,9 +93,13 @@ class Pager(Widget, Generic[Block], can_focus=True):
         """Put the cursor there, and show as much as fits of what leads up to it from `lead`."""
         self._cursor = self._clamp(position)
         self._lead = lead or self._cursor
-        height = self.size.height
-        highest, usual = (self._advance(self._cursor, -lines) for lines in (max(height - 3, 0), height // 2))
+        height, below = self.size.height, self.lines_after_cursor()
+        highest, usual = (self._advance(self._cursor, -lines) for lines in (max(height - 1 - below, 0), height // 2))
         self._show_from(max(highest, min(usual, self._lead)))
+
+    def lines_after_cursor(self) -> int:
+        """How many of them `reveal` keeps in sight."""
+        return 2
 
     def read_from(self, index: int) -> None:
         """Put the cursor on this block, and the block at the top."""
@@ -104,7 +108,7 @@ class Pager(Widget, Generic[Block], can_focus=True):
 
     def lines_of(self, index: int) -> list[Content]:
         if (lines := self._lines.get(index)) is None:
-            lines = self._lines[index] = self.draw(self.blocks[index], max(self.size.width - 2, 20))
+            lines = self._lines[index] = self.draw(self.blocks[index], max(self._width - 2, 20))
         return lines
 
     def go(self, position: Position) -> None:
@@ -141,6 +145,9 @@ class Pager(Widget, Generic[Block], can_focus=True):
             self._show_from(self._top)
         else:
             self._place(self._cursor)
+
+    def on_show(self) -> None:
+        self.settle()  # while it was hidden, it had no height
 
     def on_mouse_scroll_down(self) -> None:
         self._show_from(self._advance(self._top, _WHEEL_LINES))

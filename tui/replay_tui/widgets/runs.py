@@ -37,10 +37,15 @@ class ScorecardPane(Pager[Content]):
     def show(self, card: Scorecard) -> None:
         lines = (Text.from_ansi(printed) for printed in scorecard_lines(card))
         self.set_blocks([Content.from_rich_text(printed, self.app.console) for printed in lines])
+        self.action_pan(0)
+
+    def on_resize(self) -> None:
+        self.action_pan(0)
 
     def action_pan(self, direction: int) -> None:
         hidden = max((block.cell_length for block in self.blocks), default=0) - self.size.width + 2
         self._panned = clamp(self._panned + direction * _PAN, 0, max(hidden, 0))
+        self.border_title = "Scorecard · ← → for the rest" if hidden > 0 else "Scorecard"
         self.redraw()
 
     def draw(self, block: Content, width: int) -> list[Content]:
@@ -127,5 +132,9 @@ def _outcome(cell: Outcomes | None) -> Content:
     if cell is None:
         return text("· not run", FAINT)
     repeats = cell.passed + cell.failed + cell.undecided
-    passes = f" {cell.passed}/{repeats}" if repeats > 1 and cell.state != "inconclusive" else ""
-    return look.mark(_STATES, cell.state, worded=True) + text(passes, MUTED)
+    tally = {
+        "pass": f" {cell.passed}/{repeats}",
+        "fail": f" {cell.failed}/{repeats}",
+        "flaky": f" {cell.failed}/{repeats}✗",
+    }
+    return look.mark(_STATES, cell.state, worded=True) + text(tally.get(cell.state, "") if repeats > 1 else "", MUTED)
