@@ -85,7 +85,7 @@ def _delete_spans(store: Store, keys: set[str]) -> None:
     for (number,) in store.db.execute(listed, [json.dumps(list(keys))]).fetchall():
         bundle = spans.load_bundle(store, number)
         kept = _spans_of(bundle, {revision.id for revision in bundle.stored if revision.key not in keys})
-        doomed = [span for span in bundle.spans if (span.trace, span.id) not in kept]
+        doomed = [span for span in bundle.spans() if (span.trace, span.id) not in kept]
         spans.delete_spans(store, doomed)
         sources = json.dumps([span.source for span in doomed])
         store.db.execute("DELETE FROM unreadable WHERE source IN (SELECT value FROM json_each(?))", [sources])
@@ -96,7 +96,7 @@ def _delete_spans(store: Store, keys: set[str]) -> None:
 def _spans_of(bundle: spans.Bundle, conversations: set[str]) -> set[tuple[str, str]]:
     """One trace may serve several conversations."""
     steps = []
-    for span in bundle.spans if conversations else ():
+    for span in bundle.spans() if conversations else ():
         with suppress(*MISSHAPEN):
             steps.append(read_step(span))
     grouping = Grouping()

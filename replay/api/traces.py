@@ -3,20 +3,18 @@
 Everything that is known between two arrivals is in the store, so a restart loses nothing.
 """
 
-from collections import defaultdict
+import pickle
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
+from replay.api.assembling import Arrival, Assembly, arrivals, assemble
 from replay.api.intake import Intake, Receipt
 from replay.checking import Checked
 from replay.conversation import Conversation, exchanges, short_hash
-from replay.importers import Unreadable
-from replay.importers.formats import otlp
-from replay.importers.fragments import assembled_so_far
 from replay.importers.gaps import add_gap
 from replay.importers.traces.spans import Span
-from replay.importers.traces.ties import Tie, history_ties, name_tie
+from replay.importers.traces.ties import Tie, name_tie
 from replay.store import Store
 from replay.store import spans as stored
 from replay.store.revisions import superseded
@@ -26,7 +24,10 @@ ON_THE_WAY = "more of its spans may be on the way"
 
 _BATCH = 32  # bundles in one transaction
 _LONG_BUNDLE = 60  # spans; a longer one is not assembled again for each arrival
-_LONG_BUNDLE_SECONDS = 2.0
+_DELAY_SECONDS = 2.0  # after which `catch_up` assembles a bundle that is long, or was handed out and not filed
+_REMEMBERED_BYTES = 32 * 2**20
+
+Job = tuple[stored.Bundle, set[str]]  # what `assemble` takes
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,10 @@ class Waiting:
 
 
 class Inbox:
+    """`receive` does everything. To assemble in other processes, `deposit`, and `file` what its jobs came to."""
+
     def __init__(self, intake: Intake, waiting: Waiting | None = None) -> None:
-        self._intake, self._waiting = intake, waiting or Waiting()
+        self._intake, self._waiting, self._remembered = intake, waiting or Waiting(), _Remembered()
 
     def resume(self, store: Store, now: float) -> None:
         """After a stop, exporters get the time to send again what they could not deliver."""
@@ -47,17 +50,26 @@ class Inbox:
 
     def receive(self, receipt: Receipt, spans: Iterable[Span], now: float) -> None:
         """Store the spans, and their conversations as they now stand."""
-        store = receipt.store
-        traces: defaultdict[str, list[Span]] = defaultdict(list)
-        for span in spans:
-            traces[span.trace].append(span)
-        with store.writing():
-            for trace, own in traces.items():
-                bundle = stored.bundle_of(store, trace) or _bundle_for(store, own)
-                if stored.save_spans(store, bundle, own, now):
-                    is_long = stored.count_spans(store, bundle) > _LONG_BUNDLE + len(own)
-                    stored.assemble_by(store, bundle, now + is_long * _LONG_BUNDLE_SECONDS)
+        with receipt.store.writing():
+            for number in _save(receipt.store, arrivals(spans), now):
+                stored.assemble_by(receipt.store, number, now)
         self.catch_up(receipt, now)
+
+    def deposit(self, store: Store, arrived: Iterable[Arrival], now: float) -> list[Job]:
+        """Store the spans. If a job is never filed, `catch_up` does it."""
+        with store.writing():
+            return [self._job(store, number, now) for number in _save(store, arrived, now)]
+
+    def file(self, receipt: Receipt, assemblies: Iterable[Assembly], now: float) -> list[Job]:
+        """Store the conversations. Returns the jobs of bundles that have turned out to continue others."""
+        store, merged = receipt.store, []
+        with store.writing():
+            for assembly in assemblies:
+                if stored.is_due(store, assembly.bundle):
+                    bundle, given_up = self._job(store, assembly.bundle, now)
+                    if assembly.stands_for(bundle, given_up) and not self._file(receipt, bundle, assembly, now):
+                        merged.append(bundle.number)
+            return [self._job(store, number, now) for number in merged if stored.is_due(store, number)]
 
     def catch_up(self, receipt: Receipt, now: float) -> None:
         """Assemble what has new spans, and show the findings whose time has come."""
@@ -65,46 +77,64 @@ class Inbox:
         while stored.due_bundle(store, now):
             with store.writing():
                 for number in islice(iter(lambda: stored.due_bundle(store, now), None), _BATCH):
-                    self._assemble(receipt, number, now)
+                    job = self._job(store, number, now)
+                    assembly = self._remembered.pop(number)
+                    if not (assembly and assembly.stands_for(*job)):
+                        assembly = assemble(self._intake, *job)
+                    self._file(receipt, job[0], assembly, now)
 
-    def _assemble(self, receipt: Receipt, number: int, now: float) -> None:
+    def _job(self, store: Store, number: int, now: float) -> Job:
+        bundle = stored.load_bundle(store, number)
+        return bundle, {trace for trace, last in bundle.received.items() if last + self._waiting.patience <= now}
+
+    def _file(self, receipt: Receipt, bundle: stored.Bundle, assembly: Assembly, now: float) -> bool:
+        """False if the bundle has taken in another, and so must be assembled again."""
         store = receipt.store
-        while True:
-            bundle = stored.load_bundle(store, number)
-            awaited = self._awaited_traces(bundle, now)
-            conversations, faults = _read(bundle.spans)
-            ids = [each.id for each in conversations] or map(otlp.conversation_of, bundle.spans)
-            named = {name for name in ids if name and name not in bundle.received}
-            # A root may yet bring the name, so only traces that have theirs are tied by what was said.
-            ties = [*map(name_tie, named)] or history_ties(span for span in bundle.spans if span.trace not in awaited)
-            if not _merge(store, number, ties):
-                break
-        complete = not awaited and all(made.result is not None for c in conversations for made in exchanges(c.messages))
+        if _merge(store, bundle.number, assembly.ties):
+            stored.assemble_by(store, bundle.number, now + _DELAY_SECONDS)
+            return False
+        pickled = pickle.dumps(assembly)  # before any finding is withheld
+        calls = (made for conversation, _ in assembly.judged for made in exchanges(conversation.messages))
+        complete = not assembly.awaited and all(made.result is not None for made in calls)
         hold = _Hold(bundle, self._waiting, now, complete=complete)
         earlier, bundle.stored = bundle.stored, []
-        current = {conversation.id for conversation in conversations}
-        for conversation in conversations:
-            try:
-                checked = self._intake.check(conversation)
-            except Exception as error:  # or this bundle would stay due, and stop all the others
-                faults.append(Unreadable(conversation.source, f"a rule failed on {conversation.id}: {error!r}"))
-                continue
+        current = {conversation.id for conversation, _ in assembly.judged}
+        for conversation, checked in assembly.judged:
             hold.withhold(conversation, checked)
             bundle.stored.append(receipt.keep(conversation, checked, superseded(conversation, earlier, current)))
-        for fault in faults:
+        for fault in assembly.faults:
             if hold.releases(fault.source, fault.reason):
                 receipt.keep_unreadable(fault)
         bundle.raised = hold.raised
-        untied = awaited.values() if conversations and not named else ()
-        stored.save_bundle(store, bundle, [tie.own for tie in ties], min([*hold.deadlines, *untied], default=None))
+        untied = assembly.awaited if assembly.judged and not assembly.named else ()
+        deadlines = hold.deadlines + [bundle.received[trace] + self._waiting.patience for trace in untied]
+        stored.save_bundle(store, bundle, [tie.own for tie in assembly.ties], min(deadlines, default=None))
+        if hold.deadlines:
+            self._remembered.put(bundle.number, pickled)
+        return True
 
-    def _awaited_traces(self, bundle: stored.Bundle, now: float) -> dict[str, float]:
-        """Those that lack their root or another parent, each with the time when it is given up."""
-        present = {(span.trace, span.id) for span in bundle.spans}
-        lacking = otlp.unfinished_traces(bundle.spans)
-        lacking |= {span.trace for span in bundle.spans if span.parent and (span.trace, span.parent) not in present}
-        deadlines = {trace: bundle.received[trace] + self._waiting.patience for trace in lacking}
-        return {trace: deadline for trace, deadline in deadlines.items() if deadline > now}
+
+class _Remembered:
+    """The last assemblies with findings held back, so that showing those needs no second check."""
+
+    def __init__(self) -> None:
+        self._pickled: dict[int, bytes] = {}
+        self._size = 0
+
+    def put(self, bundle: int, pickled: bytes) -> None:
+        self._take(bundle)
+        self._pickled[bundle] = pickled
+        self._size += len(pickled)
+        while self._size > _REMEMBERED_BYTES:
+            self._take(next(iter(self._pickled)))
+
+    def pop(self, bundle: int) -> Assembly | None:
+        return pickle.loads(pickled) if (pickled := self._take(bundle)) else None
+
+    def _take(self, bundle: int) -> bytes:
+        pickled = self._pickled.pop(bundle, b"")
+        self._size -= len(pickled)
+        return pickled
 
 
 class _Hold:
@@ -139,12 +169,23 @@ class _Hold:
             checked.unchecked = f"{count(held, 'finding')} held back: {ON_THE_WAY}"
 
 
-def _bundle_for(store: Store, spans: list[Span]) -> int:
+def _save(store: Store, arrived: Iterable[Arrival], now: float) -> list[int]:
+    """Returns the bundles to assemble at once."""
+    changed = []
+    for arrival in arrived:
+        bundle = stored.bundle_of(store, arrival.trace) or _bundle_for(store, arrival.conversation)
+        if stored.save_spans(store, bundle, arrival.trace, arrival.spans, now):
+            stored.assemble_by(store, bundle, now + _DELAY_SECONDS)
+            if stored.count_spans(store, bundle) <= _LONG_BUNDLE + len(arrival.spans):
+                changed.append(bundle)
+    return list(dict.fromkeys(changed))
+
+
+def _bundle_for(store: Store, conversation: str) -> int:
     """For a new trace. Assembly would find its name too, but at the cost of a merge."""
-    names = map(otlp.conversation_of, sorted(spans, key=lambda span: not span.is_root))
-    if not (name := next(filter(None, names), "")):
+    if not conversation:
         return stored.new_bundle(store)
-    tie = name_tie(name)
+    tie = name_tie(conversation)
     bundle = stored.tied_bundle(store, tie.sought) or stored.new_bundle(store)
     stored.add_ties(store, bundle, [tie.own])
     return bundle
@@ -158,8 +199,3 @@ def _merge(store: Store, number: int, ties: list[Tie]) -> bool:
             stored.merge_bundles(store, number, other)
             merged = True
     return merged
-
-
-def _read(spans: list[Span]) -> tuple[list[Conversation], list[Unreadable]]:
-    records = list(assembled_so_far(otlp.assemble, spans))
-    return [r for r in records if isinstance(r, Conversation)], [r for r in records if isinstance(r, Unreadable)]

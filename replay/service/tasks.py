@@ -11,7 +11,9 @@ from msgspec import Struct
 from opentelemetry.proto.logs.v1.logs_pb2 import LogsData
 from starlette.exceptions import HTTPException
 
+from replay.api.assembling import Arrival, Assembly, arrivals, assemble
 from replay.api.intake import Intake
+from replay.api.traces import Job
 from replay.checking import Checked, CheckReport
 from replay.conversation import Conversation, short_hash
 from replay.importers import Unreadable, read_bytes
@@ -27,7 +29,7 @@ _OTLP_LOGS = re.compile(rb'\s*\{\s*"resourceLogs"')
 
 
 class Export(Struct):
-    spans: list[Span]
+    arrivals: list[Arrival]
 
 
 def check(intake: Intake, log: bytes) -> CheckReport:
@@ -64,12 +66,16 @@ def read_protobuf_log(intake: Intake, body: bytes) -> Judged | Export:
     return _judged(intake, body)  # spans may happen to parse as log records, but never with a time
 
 
-def _export(spans: Iterable[Span]) -> Export:
-    export = Export(list(spans))
-    for span in export.spans:
+def assemble_all(intake: Intake, jobs: list[Job]) -> list[Assembly]:
+    return [assemble(intake, *job) for job in jobs]
+
+
+def _export(read: Iterable[Span]) -> Export:
+    spans = list(read)
+    for span in spans:
         span.trace = span.trace or short_hash(span)
         span.source = f"otlp:{span.trace}"
-    return export
+    return Export(arrivals(spans))
 
 
 def _judged(intake: Intake, log: bytes) -> Judged:

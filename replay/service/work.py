@@ -1,24 +1,30 @@
 """What the routes share: the workers, the writer and the store."""
 
 import asyncio
+import sqlite3
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from replay.api.assembling import Assembly
 from replay.api.intake import Intake, Receipt
 from replay.api.storing import Ingested
-from replay.api.traces import Inbox
+from replay.api.traces import Inbox, Job
 from replay.importers import Unreadable
 from replay.parallel import usable_cores
 from replay.service.answers import overloaded
 from replay.service.bodies import Bodies
 from replay.service.settings import Settings
-from replay.service.tasks import Export, Judged
+from replay.service.tasks import Export, Judged, assemble_all
 from replay.service.workers import Result, Task, Workers
-from replay.service.writer import Writer
+from replay.service.writer import Write, Writer
 from replay.store import Store
+
+_JOBS = 8  # bundles that a worker is given at once
 
 
 class Work:
@@ -30,31 +36,44 @@ class Work:
         self.workers = Workers(intake, settings.options.jobs or usable_cores())
         self.writer = Writer(settings.db, lambda store: self._inbox.catch_up(Receipt(store), time.time()))
 
-    async def compute(self, request: Request, task: Task[Result]) -> Result:
+    async def compute(self, request: Request, task: Task[bytes, Result]) -> Result:
         async with self._bodies.of(request) as body:
             return await self.workers.run(task, body)
 
-    async def store(self, request: Request, task: Task[Judged | Export]) -> Ingested | None:
+    async def store(self, request: Request, task: Task[bytes, Judged | Export]) -> Ingested | None:
         """Returns once it is on disk. Spans yield no report."""
         if not self.writer.alive:
             raise overloaded(503, "the store is not being written")
         async with self._bodies.of(request) as body:
             read = await self.workers.run(task, body)
-            return await asyncio.wrap_future(self.writer.submit(partial(self._save, read)))
+            if not isinstance(read, Export):
+                return await self._write(partial(_save, read))
+            jobs = await self._write(lambda store: self._inbox.deposit(store, read.arrivals, time.time()))
+            await asyncio.gather(*(self._assemble(jobs[n : n + _JOBS]) for n in range(0, len(jobs), _JOBS)))
+            return None
 
     def read(self, query: Callable[[Store], Result]) -> Result:
         with Store(self._db, create=False) as store:
             store.db.conn.execute("BEGIN")  # one view, whatever is written meanwhile
             return query(store)
 
-    def _save(self, read: Judged | Export, store: Store) -> Ingested | None:
-        receipt = Receipt(store)
-        if isinstance(read, Export):
-            self._inbox.receive(receipt, read.spans, time.time())
-            return None
-        for record in read:
-            if isinstance(record, Unreadable):
-                receipt.keep_unreadable(record)
-            else:
-                receipt.keep(*record)
-        return receipt.ingested
+    async def _assemble(self, jobs: list[Job]) -> None:
+        with suppress(HTTPException, sqlite3.OperationalError):  # the spans are on disk, and the writer catches up
+            while jobs:
+                jobs = await self._file(await self.workers.run(assemble_all, jobs))
+
+    async def _file(self, assemblies: list[Assembly]) -> list[Job]:
+        return await self._write(lambda store: self._inbox.file(Receipt(store), assemblies, time.time()))
+
+    async def _write(self, write: Write[Result]) -> Result:
+        return await asyncio.wrap_future(self.writer.submit(write))
+
+
+def _save(judged: Judged, store: Store) -> Ingested:
+    receipt = Receipt(store)
+    for record in judged:
+        if isinstance(record, Unreadable):
+            receipt.keep_unreadable(record)
+        else:
+            receipt.keep(*record)
+    return receipt.ingested

@@ -15,7 +15,8 @@ from replay.service.answers import overloaded
 from replay.service.bodies import Body
 
 Result = TypeVar("Result")
-Task = Callable[[Intake, bytes], Result]  # a function that a worker can import
+Given = TypeVar("Given")
+Task = Callable[[Intake, Given], Result]  # a function that a worker can import
 
 
 class Workers(ExitStack):
@@ -27,11 +28,12 @@ class Workers(ExitStack):
         intake.check(Conversation("warm-up", [Message("user", "Please send it."), Message("assistant", "I sent it.")]))
         self._processes = self._start() if jobs > 1 else None
 
-    async def run(self, task: Task[Result], body: Body) -> Result:
+    async def run(self, task: Task[Given, Result], given: Given | Body) -> Result:
+        """A body reaches the task unpacked."""
         if (processes := self._processes) is None:
-            return cast(Result, await asyncio.to_thread(_perform, self._intake, (task, body)))
+            return cast(Result, await asyncio.to_thread(_perform, self._intake, (task, given)))
         try:
-            done = await asyncio.wrap_future(processes.submit(self._work, pickle.dumps((task, body))))
+            done = await asyncio.wrap_future(processes.submit(self._work, pickle.dumps((task, given))))
         except BrokenProcessPool as error:
             if processes is self._processes:
                 self.close()
@@ -43,6 +45,6 @@ class Workers(ExitStack):
         return self.enter_context(local_workers(self._jobs))
 
 
-def _perform(intake: Intake, item: tuple[Task[Any], Body]) -> Any:
-    task, body = item
-    return task(intake, body.unpacked())
+def _perform(intake: Intake, item: tuple[Task[Any, Any], Any]) -> Any:
+    task, given = item
+    return task(intake, given.unpacked() if isinstance(given, Body) else given)

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from hashlib import sha256
 
 import msgspec
 from msgspec import Struct
@@ -11,12 +12,23 @@ from replay.store.database import Store
 from replay.store.revisions import Revision
 
 
+PackedSpan = tuple[str, bytes]  # its id in the trace, and its body
+
+
 class Bundle(Struct):
     number: int
-    spans: list[Span]
+    bodies: list[bytes]
+    digest: bytes  # of the bodies
     received: dict[str, float]  # by trace: when its last new span came
     raised: dict[str, float]
     stored: list[Revision]
+
+    def spans(self) -> list[Span]:
+        return [msgspec.json.decode(zlib.decompress(body), type=Span) for body in self.bodies]
+
+
+def pack(span: Span) -> PackedSpan:
+    return _id(span), zlib.compress(msgspec.json.encode(span), 1)
 
 
 def bundle_of(store: Store, trace: str) -> int | None:
@@ -31,13 +43,18 @@ def due_bundle(store: Store, now: float) -> int | None:
     return _number(store, "SELECT number FROM bundles WHERE due <= ? ORDER BY due", now)
 
 
+def is_due(store: Store, bundle: int) -> bool:
+    """At any time. One that has been merged or pruned is not."""
+    return _number(store, "SELECT number FROM bundles WHERE number = ? AND due IS NOT NULL", bundle) is not None
+
+
 def new_bundle(store: Store) -> int:
     return int(store.db.conn.execute("INSERT INTO bundles (raised) VALUES ('{}')").lastrowid or 0)
 
 
-def save_spans(store: Store, bundle: int, spans: Iterable[Span], now: float) -> bool:
+def save_spans(store: Store, bundle: int, trace: str, spans: Iterable[PackedSpan], now: float) -> bool:
     """Whether any of them is new."""
-    rows = [(span.trace, _id(span), bundle, now, zlib.compress(msgspec.json.encode(span), 1)) for span in spans]
+    rows = [(trace, span, bundle, now, body) for span, body in spans]
     cursor = store.db.conn.executemany(
         "INSERT INTO spans (trace, id, bundle, received, body) VALUES (?, ?, ?, ?, ?) ON CONFLICT (trace, id)"
         " DO UPDATE SET received = excluded.received, body = excluded.body WHERE body != excluded.body",
@@ -81,11 +98,11 @@ def load_bundle(store: Store, number: int) -> Bundle:
     execute = store.db.conn.execute
     (raised,) = execute("SELECT raised FROM bundles WHERE number = ?", [number]).fetchone()
     stored = execute("SELECT id, key, digest FROM bundle_conversations WHERE bundle = ?", [number])
-    bundle = Bundle(number, [], {}, msgspec.json.decode(raised), [Revision(*row) for row in stored])
-    for received, body in execute("SELECT received, body FROM spans WHERE bundle = ? ORDER BY received", [number]):
-        bundle.spans.append(span := msgspec.json.decode(zlib.decompress(body), type=Span))
-        bundle.received[span.trace] = received
-    return bundle
+    revisions = [Revision(*row) for row in stored]
+    rows = execute("SELECT trace, received, body FROM spans WHERE bundle = ? ORDER BY received", [number]).fetchall()
+    bodies = [body for *_, body in rows]
+    received = {trace: when for trace, when, _ in rows}
+    return Bundle(number, bodies, sha256(b"".join(bodies)).digest(), received, msgspec.json.decode(raised), revisions)
 
 
 def save_bundle(store: Store, bundle: Bundle, ties: Iterable[str], due: float | None) -> None:
