@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 _EPOCH = re.compile(r"\d{9,19}(\.\d+)?")
@@ -36,9 +37,13 @@ def read_time(value: Any, day_first: bool | None = None) -> datetime:
 
 def iso_time(value: Any) -> str | None:
     """ISO 8601 in UTC, for times that are only shown: None where there is none to read."""
-    if value:
-        with suppress(ValueError):
-            return read_time(value).isoformat()
+    return _iso_time(str(value)) if value else None
+
+
+@lru_cache(maxsize=256)  # each request of a trace repeats the history, with its times
+def _iso_time(written: str) -> str | None:
+    with suppress(ValueError):
+        return read_time(written).isoformat()
     return None
 
 

@@ -18,6 +18,7 @@ Batch = list[tuple[Write[Any], Future[Any]]]
 
 _BATCH = 32
 _IDLE_SECONDS = 0.2
+_GATHER_SECONDS = 0.01  # under load, so that more requests share a commit
 _LOCK_WAIT_MS = 5000  # under an exporter's time-out, so that it hears 503 and tries again
 
 _log = logging.getLogger(__name__)
@@ -55,6 +56,8 @@ class Writer:
                 if batch := self._waiting():
                     self._commit(store, batch)
                 self._do_chore(store)
+                if 1 < len(batch) < _BATCH:
+                    self._stopping.wait(_GATHER_SECONDS)
 
     def _waiting(self) -> Batch:
         batch: Batch = []

@@ -58,14 +58,17 @@ def save_conversation(
         store.db.conn.executemany("INSERT OR IGNORE INTO shared_texts (hash, text) VALUES (?, ?)", shared.items())
         if stored:
             key, number = stored["key"], stored["number"]
-            search.unindex(store, number, load_conversation(store, key))
-            store.db.table("conversations").update(number, row)
+            if (stored["lineage"], stored["digest"]) != (conversation.id, digests[-1]):  # else the words are the same
+                search.unindex(store, number, load_conversation(store, key))
+                search.index(store, number, conversation)
+            update = f"UPDATE conversations SET {' = ?, '.join(row)} = ? WHERE number = ?"
+            store.db.execute(update, [*row.values(), number])
         else:
             key = _free_key(store, conversation.id, digests[-1])
             row |= {"key": key, "ingested": now()}
             insert = f"INSERT INTO conversations ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
             number = store.db.execute(insert, list(row.values())).lastrowid
-        search.index(store, number, conversation)
+            search.index(store, number, conversation)
         replace_findings(store, key, checked.findings)
     return key, "updated" if stored else "added"
 
@@ -114,7 +117,7 @@ def list_conversations(
 def _stored_copy(store: Store, conversation: Conversation, lineage: str, digests: list[str]) -> dict[str, Any] | None:
     """The row whose messages begin this conversation, or that this conversation begins."""
     rows = store.db.query(
-        "SELECT number, key, digest, length, fingerprint FROM conversations"
+        "SELECT number, key, lineage, digest, length, fingerprint FROM conversations"
         " WHERE lineage = ? OR key = ? ORDER BY digest = ? DESC, length DESC",
         [lineage, conversation.id, digests[-1]],
     )
@@ -130,9 +133,8 @@ def _stored_copy(store: Store, conversation: Conversation, lineage: str, digests
 
 def _replaced(store: Store, key: str) -> dict[str, Any] | None:
     """With no length, so that a shorter conversation takes its place too."""
-    return next(
-        store.db.query("SELECT number, key, 0 AS length, fingerprint FROM conversations WHERE key = ?", [key]), None
-    )
+    query = "SELECT number, key, lineage, digest, 0 AS length, fingerprint FROM conversations WHERE key = ?"
+    return next(store.db.query(query, [key]), None)
 
 
 def _free_key(store: Store, log_id: str, digest: str) -> str:
