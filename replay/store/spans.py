@@ -11,7 +11,6 @@ from replay.importers.traces.spans import Span
 from replay.store.database import Store
 from replay.store.revisions import Revision
 
-
 PackedSpan = tuple[str, bytes]  # its id in the trace, and its body
 
 
