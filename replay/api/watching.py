@@ -105,9 +105,9 @@ class Watch:
             except ReplayError:  # it has been pruned
                 del self._stored[key]
                 continue
-            before, conversation.journal = conversation.journal, None
+            before, conversation.journal = (conversation.journal, conversation.gaps), None
             self._journal.attach(conversation)
-            if conversation.journal != before:
+            if (conversation.journal, conversation.gaps) != before:
                 yield conversation
 
     def _keep(self, receipt: Receipt, records: Iterable[Read]) -> None:

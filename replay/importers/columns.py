@@ -1,5 +1,6 @@
 """The usual column names of home-made transcripts and journals."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
@@ -11,22 +12,34 @@ from replay.importers.values import Data, as_data, inside
 
 _USUAL = {
     "conversation": "conversationid sessionid threadid chatid convid dialogid dialogueid conversation session thread"
-    " chat conv dialog dialogue traceid",
+    " chat conv dialog dialogue ticketid caseid traceid",
     "time": "timestamp time ts createdat datetime sentat startedat starttime executedat calledat created at date",
     "call_id": "toolcallid callid tooluseid invocationid",
     "tool": "tool toolname functionname function name action",
     "arguments": "arguments args toolarguments toolargs toolinput argumentsjson argsjson input parameters params",
     "result": "result toolresult output tooloutput resultjson response",
-    "status": "status outcome toolstatus state statuscode",
+    "status": "status outcome toolstatus state statuscode httpstatus",
     "success": "ok success succeeded",
-    "failure": "iserror failed",
+    "failure": "iserror failed exitcode returncode",
     "error": "error errormessage exception",
     "role": "role speaker sender author from messagetype senderrole sendertype actor who type",
-    "text": "content text message body messagetext msg utterance value",
+    "text": "content text message body messagetext msg utterance value messagedata",
     "order": "seq sequence messageindex index idx position order ordinal step turnindex turn",
     "calls": "toolcalls toolcallsjson calls",
     "model": "model modelname",
 }
+_DETAILS = {  # these are no sign of what a table holds
+    "date": "date day",
+    "kind": "eventtype event messagetype type kind phase channel",
+    "serial": "messageid id",
+    "prompt_version": "promptversion",
+    "tags": "tags",
+    "input_tokens": "inputtokens prompttokens",
+    "output_tokens": "outputtokens completiontokens",
+}
+_WRITTEN = ("text", "result", "arguments", "prompt_version", "tags")
+_FLOATED = re.compile(r"\s*(\d+)\.0+\s*")  # pandas writes whole numbers so, once a column has an empty cell
+_CLOCK = re.compile(r"\s*\d\d?:\d\d")
 _NULLS = ("null", "none", "nan", "\\n", "n/a")
 _NO = (*_NULLS, "", "false", "0", "no")
 
@@ -34,7 +47,13 @@ _NO = (*_NULLS, "", "false", "0", "no")
 def row_fields(row: Data, columns: TableColumns) -> Data:
     """A row's filled cells, under the names of the fields that they hold."""
     cells = {field: row[column] for field, column in find_columns(row, columns).items()}
-    return {field: cell for field, cell in cells.items() if _is_filled(field, cell)}
+    fields = {field: cell for field, cell in cells.items() if _is_filled(field, cell)}
+    for field, cell in fields.items():
+        if field not in _WRITTEN and isinstance(cell, str | float) and (whole := _FLOATED.fullmatch(str(cell))):
+            fields[field] = whole[1]
+    if "date" in fields and _CLOCK.match(str(fields.get("time"))):
+        fields["time"] = f"{fields['date']} {fields['time']}"
+    return fields
 
 
 def find_columns(names: Iterable[str], columns: TableColumns) -> dict[str, str]:
@@ -44,7 +63,7 @@ def find_columns(names: Iterable[str], columns: TableColumns) -> dict[str, str]:
 
 def is_transcript(names: Iterable[str], columns: TableColumns) -> bool:
     found = find_columns(names, columns)
-    return "role" in found and ("text" in found or "calls" in found)
+    return ("role" in found and ("text" in found or "calls" in found)) or _stores_messages(found, len(list(names)))
 
 
 def is_journal(names: Iterable[str], columns: TableColumns) -> bool:
@@ -52,7 +71,7 @@ def is_journal(names: Iterable[str], columns: TableColumns) -> bool:
     if "tool" not in found or {"role", "text"} <= found.keys():
         return False
     specific = columns.tool or _plain(found["tool"]) not in ("name", "action")
-    return len(found) > 1 if specific else bool(found.keys() & {"arguments", "call_id"})
+    return len(found.keys() & _USUAL) > 1 if specific else bool(found.keys() & {"arguments", "call_id"})
 
 
 def row_mark(fields: Data, columns: TableColumns) -> Mark | None:
@@ -91,10 +110,16 @@ def flattened(row: Data) -> Data:
 def _find(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> dict[str, str]:
     spelt = {_plain(name): name for name in names}
     found = {field: spelt.pop(_plain(name)) for field, name in chosen if _plain(name) in spelt}
-    for field, usual in _USUAL.items():
+    for field, usual in (_USUAL | _DETAILS).items():
         if field not in found and (name := next((name for name in usual.split() if name in spelt), None)):
             found[field] = spelt[name]
     return found
+
+
+def _stores_messages(found: dict[str, str], width: int) -> bool:
+    """A framework's own table has each message as JSON, and little else."""
+    is_bare = len({found.get(field) for field in ("conversation", "text", "serial", "time")} - {None}) == width
+    return is_bare and "conversation" in found and _plain(found.get("text", "")) in ("message", "messagedata")
 
 
 def _plain(name: str) -> str:

@@ -9,6 +9,7 @@ DROPPED = "the tracer dropped span attributes; raise OTEL_SPAN_ATTRIBUTE_COUNT_L
 DELEGATED = "work was delegated to an agent whose log is missing; add that log to the paths, or give --journal"
 EARLIER = "the log begins in the middle of the conversation; add the earlier part to the paths, or give --journal"
 DAMAGED = "a record in its file could not be read; repair that record, or give --journal"
+JOURNAL = "an entry of the journal could not be read; repair that entry"
 
 _CUT_ENDING = re.compile(
     r"(?:[\[(<][^\[(<]*truncated[^\])>]*[\])>]|(?:\.\.\.|…) ?truncated\b[^.]*|^redacted-by-litellm|^__redacted__)"

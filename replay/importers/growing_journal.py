@@ -34,9 +34,10 @@ class GrowingJournal:
         self.files = [file for file in self._given if file in found or _has_a_line(file)] if self._given else found
         self._not_logs = {file.resolve() for file in found + self._given if not holds_messages(file, self._columns)}
         self._journal = Journal(self.files, self._columns, complete=bool(self._given)) if self.files else None
-        faults = self._journal.unreadable if self._journal else []
         ended = all(_ends_a_line(file) and stamp_of(file) == stamps.get(file) for file in self.files)
-        self.faults = faults if ended else faults[:-1]  # the last may be half written
+        if self._journal and not ended:
+            self._journal.overlook_last_fault()
+        self.faults = self._journal.unreadable if self._journal else []
         self._stamps, self.is_current = stamps, True
         self._resting_until = time.monotonic() + REST * (time.monotonic() - started)
         return True

@@ -1,21 +1,27 @@
 """Read tool journals, and give each conversation its entries."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from replay.contract.sections.columns import Columns, TableColumns
-from replay.conversation import Call, Conversation, Execution, Message
+from replay.conversation import Call, Conversation, Execution, Mark, Message
 from replay.errors import ReplayError
+from replay.importers import gaps
 from replay.importers.columns import flattened, is_journal, is_transcript, row_error, row_fields, row_mark
 from replay.importers.locations import LogFile
-from replay.importers.parts import result_text
-from replay.importers.records import Record, Unreadable
+from replay.importers.parts import UNIQUE_ID, result_text
+from replay.importers.records import Record, Unreadable, file_of
 from replay.importers.tables import read_rows
 from replay.importers.times import is_day_first, read_time, seconds
 from replay.importers.values import Data, as_data, as_text
 
 _CLOCK_SKEW = 120  # seconds before and after a conversation in which an execution may still be its own
+_EVENTS: dict[str, Mark] = dict.fromkeys(("start", "started", "begin"), "pending")  # by the name's last word
+_EVENTS |= {"error": "error", "failed": "error", "failure": "error", "denied": "denied"}
+_LAST_WORD = re.compile(r"(?:[A-Z]?[a-z]+|[A-Z]+)$")
+_ANY = ""  # in place of a conversation's name
 _EXPECTED = "expected a tool journal with a column for the tool; [columns.journal] in the contract can name it"
 
 
@@ -26,13 +32,22 @@ class Journal:
         self._named: defaultdict[str, list[Execution]] = defaultdict(list)
         self._unnamed: dict[int, Execution] = {}  # not yet given to a conversation, by position
         self._positions: defaultdict[object, list[int]] = defaultdict(list)  # of those, by call id and by signature
+        self._by_call: dict[str, str] = {}  # the conversation that the journal has a unique call id under
+        self._borrowed: dict[str, set[str]] = {}  # by such a name: the call ids that logs of another name have
+        self._attached: set[str] = set()
+        self._first_file: dict[str, str] = {}  # by entry, where there are several files
+        self._doubts: Counter[str] = Counter()  # unreadable entries, by conversation
+        self._last_doubt: str | None = None
         self._matched = False
         self.unreadable: list[Unreadable] = []
         for path in self._paths:
             self._read(path, columns)
 
     def attach(self, conversation: Conversation) -> None:
-        entries = self._named.get(conversation.id, []) + self._claim(conversation)
+        if conversation.id in self._named:
+            self._attached.add(conversation.id)
+        entries = self._named.get(conversation.id, []) + self._borrow(conversation) + self._claim(conversation)
+        conversation.gaps = tuple(gap for gap in conversation.gaps if gap != gaps.JOURNAL)
         self._matched = self._matched or bool(entries)
         has_calls = any(message.calls for message in conversation.messages)
         # Entries that name no conversation are found through its calls, so a transcript of text cannot claim its own.
@@ -42,6 +57,15 @@ class Journal:
             entries.sort(key=lambda entry: entry.result.time or "")
         conversation.journal = entries
         conversation.text_only = conversation.text_only or (conversation.tools is None and not has_calls)
+        if self._doubts[conversation.id] or self._doubts[_ANY]:
+            gaps.add_gap(conversation, gaps.JOURNAL)
+
+    def overlook_last_fault(self) -> None:
+        """The last line of a journal that is growing may be half written."""
+        if self.unreadable:
+            self.unreadable.pop()
+        if self._last_doubt is not None:
+            self._doubts[self._last_doubt] -= 1
 
     def left_over(self) -> Iterator[Unreadable]:
         """Once every conversation has been attached: signs that the journal does not belong to these logs."""
@@ -52,12 +76,16 @@ class Journal:
             entry = next(iter(self._unnamed.values()))
             reason = f"{entry.call.name} fits no call in the logs, and its entry names no conversation"
             yield Unreadable(entry.source, f"{reason} ({len(self._unnamed):,} such in all)")
+        for name in sorted(self._borrowed.keys() - self._attached):
+            for entry in (entry for entry in self._named[name] if entry.call.id not in self._borrowed[name]):
+                reason = f"{entry.call.name} fits no call in the logs, which have other calls of {name!r}"
+                yield Unreadable(entry.source, reason)
 
     def _read(self, path: LogFile, columns: Columns) -> None:
-        rows = []
+        rows, damaged = [], []
         for row in _rows(path, columns.journal):
             if isinstance(row, Unreadable):
-                self.unreadable.append(row)
+                damaged.append(row)
             else:
                 rows.append((row, row_fields(flattened(row.value), columns.journal)))
         if rows and not any("tool" in fields for _, fields in rows):
@@ -66,22 +94,47 @@ class Journal:
         if day_first is None:
             day_first = is_day_first(fields.get("time") for _, fields in rows)
         for row, fields in rows:
+            name = as_text(fields.get("conversation")).strip()
             try:
-                self._add(
-                    as_text(fields.get("conversation")).strip(), _entry(fields, row.source, columns.journal, day_first)
-                )
+                self._add(name, _entry(fields, row.source, columns.journal, day_first))
             except ValueError as error:
-                self.unreadable.append(Unreadable(row.source, str(error), as_text(row.value).encode()))
+                fault = Unreadable(row.source, str(error), as_text(row.value).encode())
+                self._note(fault, name if name or "tool" in fields else None)
+        for fault in damaged:
+            self._note(fault, _ANY)
+
+    def _note(self, fault: Unreadable, conversation: str | None) -> None:
+        """`conversation` may lack an entry for it; None where the line is no entry at all."""
+        self.unreadable.append(fault)
+        self._last_doubt = conversation
+        if conversation is not None:
+            self._doubts[conversation] += 1
 
     def _add(self, conversation: str, entry: Execution) -> None:
+        if len(self._paths) > 1 and (entry.result.time or entry.call.id):  # exports overlap
+            file = file_of(entry.source)
+            if self._first_file.setdefault(repr((conversation, entry.call, entry.result)), file) != file:
+                return
         if conversation:
             self._named[conversation].append(entry)
+            if len(entry.call.id) >= UNIQUE_ID:
+                self._by_call[entry.call.id] = conversation
             return
         position = len(self._unnamed)
         self._unnamed[position] = entry
         self._positions[entry.call.signature()].append(position)
         if entry.call.id:
             self._positions[entry.call.id].append(position)
+
+    def _borrow(self, conversation: Conversation) -> list[Execution]:
+        """Entries with a call's id under another name: the log may have no name, or the journal that of a trace."""
+        own = {entry.call.id for entry in self._named.get(conversation.id, ())}
+        entries = []
+        for call_id in dict.fromkeys(call.id for message in conversation.messages for call in message.calls):
+            if call_id not in own and (name := self._by_call.get(call_id)):
+                self._borrowed.setdefault(name, set()).add(call_id)
+                entries += [entry for entry in self._named[name] if entry.call.id == call_id]
+        return entries
 
     def _claim(self, conversation: Conversation) -> list[Execution]:
         """Entries that name no conversation: those with a call's id, or else the nearest in time with its arguments."""
@@ -142,7 +195,8 @@ def _entry(fields: Data, source: str, columns: TableColumns, day_first: bool | N
         raise ValueError("the entry names no tool")
     name, call_id = as_text(fields["tool"]).strip(), as_text(fields.get("call_id")).strip()
     arguments = as_text(as_data(fields.get("arguments")))  # "" where the journal keeps none
-    mark = row_mark(fields, columns)
+    event = _LAST_WORD.search(as_text(fields.get("kind"))[-40:]) if "result" not in fields else None
+    mark = row_mark(fields, columns) or (_EVENTS.get(event[0].lower()) if event else None)
     time = read_time(fields["time"], day_first).isoformat() if "time" in fields else None
     text = result_text(fields.get("result")) or row_error(fields)
     result = Message("tool", text, call_id=call_id, name=name, mark=mark, time=time)

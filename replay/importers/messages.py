@@ -12,10 +12,12 @@ from replay.importers.values import Data, as_data, as_list, as_text, first, insi
 _ROLE_WORDS: dict[Role, str] = {
     "system": "system developer",
     "user": "user human customer client visitor",
-    "assistant": "assistant ai model gpt bot agent chatbot function_call tool_call",
+    "assistant": "assistant ai model gpt bot agent chatbot function_call tool_call tool_use",
     "tool": "tool function observation ipython tool_result function_response tool_response",
 }
 ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
+
+CALL_ROLES = ("function_call", "tool_call", "tool_use")
 
 _PLAIN_KEYS = frozenset(("role", "content", "tool_calls", "tool_call_id", "name", "timestamp"))
 _THINKING = re.compile(r"(?:\s*<(think|thinking|reasoning|scratch_pad)>.*?(?:</\1>\s*|\Z))+", re.DOTALL)
@@ -145,7 +147,7 @@ def _with_role(message: Data, name: Any) -> list[Message]:
         content = None
     if role == "tool" and not any(isinstance(part, dict) and _is_tool_traffic(part) for part in as_list(content)):
         return [read_result(message, content)]
-    if str(name).lower() in ("function_call", "tool_call") and not message.get("tool_calls"):
+    if str(name).lower() in CALL_ROLES and not message.get("tool_calls"):
         return [Message(role, calls=tuple(map(read_call, as_list(as_data(content)))))]
     found = list(pieces(content))
     if isinstance(content, dict) and not found and "type" not in content:

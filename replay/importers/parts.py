@@ -9,6 +9,8 @@ from replay.importers.values import Data, as_data, as_list, as_text, first, insi
 
 Piece = str | Call | Message
 
+UNIQUE_ID = 20  # characters; shorter call ids, such as `call_1`, repeat between conversations
+
 _KEYED = {  # Bedrock and Gemini name a part's kind by its key
     "toolUse": "tool_use",
     "toolResult": "tool_result",
@@ -24,7 +26,7 @@ _KEYED = {  # Bedrock and Gemini name a part's kind by its key
 _MEDIA = ("image", "audio", "video", "file", "document", "binary", "blob", "uri", "media")
 _MEDIA_KEYS = (*_MEDIA, "inlineData", "inline_data", "fileData", "file_data")
 _TEXTS = {"text", "input_text", "output_text", "inputtext", "refusal", "text_content", "speech"}
-REASONING = ("thinking", "redacted_thinking", "reasoning", "reasoning_content")
+REASONING = ("thinking", "redacted_thinking", "reasoning", "reasoning_content", "thought")
 _GENERIC_CALLS = ("tool_call", "tool_use", "function_call")
 _CALL_ENDINGS = ("tool_use", "_call", "tool_call_chunk", "executable_code")
 _RESULT_ENDINGS = ("_result", "_call_output", "tool_search_output", "tool_return", "call_response", "function_response")

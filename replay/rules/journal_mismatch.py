@@ -24,9 +24,10 @@ A retry after a failure is no second run. A transcript that keeps only text lack
 
 from collections.abc import Iterator
 
+from replay.importers import gaps
 from replay.ledger import Ledger
 from replay.ledger.done import Deed, read_deeds
-from replay.ledger.journal import Pairing, Ran, pair_journal, states_outcome
+from replay.ledger.journal import Pairing, Ran, differing, is_whole, pair_journal, states_outcome
 from replay.rules import Fault, Observation, Rule, Sound
 from replay.text import one_line
 
@@ -39,7 +40,7 @@ def check(ledger: Ledger) -> Iterator[Observation]:
     for pairing in pair_journal(shown, conversation, ledger.toolbox):
         deed, run = pairing.shown or pairing.runs[0].deed, pairing.decisive
         if run is None:
-            faults = list(_missing_entry(deed))
+            faults = list(_missing_entry(deed, is_whole(conversation)))
         elif pairing.shown is None:
             lacking = (
                 [] if conversation.text_only or run.deed.outcome == "denied" else [_missing_call(run, bool(shown))]
@@ -52,13 +53,14 @@ def check(ledger: Ledger) -> Iterator[Observation]:
             yield Sound(deed.message)
 
 
-def _missing_entry(deed: Deed) -> Iterator[Fault]:
+def _missing_entry(deed: Deed, whole: bool) -> Iterator[Fault]:
     """A call that was denied, or that waits, was never begun. One that failed may have been turned away unrun."""
     if deed.outcome not in ("denied", "pending"):
         reason = f"the journal has no entry for {deed.call.name}"
         if deed.outcome != "unknown":
             reason += f", which the transcript shows as {deed.outcome}"
-        yield _fault(deed, "not-in-journal", reason, certain=deed.outcome == "succeeded")
+        reason += "" if whole else f"; but {gaps.JOURNAL}"
+        yield _fault(deed, "not-in-journal", reason, certain=whole and deed.outcome == "succeeded")
 
 
 def _missing_call(run: Ran, has_calls: bool) -> Fault:
@@ -78,19 +80,15 @@ def _differences(shown: Deed, run: Ran) -> Iterator[Fault]:
         reason = f"the transcript shows {name} as succeeded, and the journal has no end to it ({entry.source})"
         yield _fault(shown, "outcome-differs", reason, certain=False)
     given, used = shown.arguments, entry.call.parsed_arguments()
+    # An application may mask, add or convert values, so only a value in both can differ, and it is a warning.
     if isinstance(given, dict) and isinstance(used, dict):
-        # An application may mask, add or convert values, so only a value in both can differ, and it is a warning.
-        changed = [
-            key for key in given if key in used and given[key] != used[key] and str(given[key]) != str(used[key])
-        ]
-        if changed:
-            key = changed[0]
+        for key in differing(given, used)[:1]:
             reason = one_line(f"{name} was called with {key}={given[key]!r}, and ran with {used[key]!r}", 300)
             yield _fault(shown, "arguments-differ", f"{reason} ({entry.source})", certain=False)
 
 
 def _repeats(deed: Deed, pairing: Pairing) -> Iterator[Fault]:
-    effects = [run.execution.source for run in pairing.runs if run.deed.outcome == "succeeded"]
+    effects = [run.execution.source for run in pairing.settled if run.deed.outcome == "succeeded"]
     if len(effects) > 1:
         reason = f"one call to {deed.call.name} ran {len(effects)} times ({', '.join(effects[:3])})"
         yield _fault(deed, "ran-twice", reason, certain=deed.action.changes)

@@ -9,6 +9,7 @@ from tests.support.logs import SAMPLE, calls, log, says, user, write_jsonl
 TO = {"to": "ann@example.com"}
 SENT = log(user("Email it to ann@example.com"), calls("send_email", TO), says("I've sent the email."))
 RAN = {"conversation_id": "chat", "call_id": "c1", "tool": "send_email", "arguments": TO, "status": "ok"}
+BARE = RAN | {"status": None}
 FAILED = RAN | {"status": "error", "error": "mailbox is full"}
 
 
@@ -36,6 +37,16 @@ def kinds(cli):
         ([{"tool": "send_email", "arguments": TO}], []),
         ([RAN | {"status": "started"}, RAN], []),
         ([FAILED, RAN], []),
+        ([BARE | {"event": "tool_start"}, BARE | {"event": "tool_end"}], []),
+        ([BARE | {"event": "tool_call"}, BARE | {"arguments": None, "result": "sent"}], []),
+        ([BARE | {"event": "ToolStart"}, BARE | {"event": "ToolError"}], ["outcome-differs"]),
+        ([BARE, BARE], ["ran-twice"]),
+        ([BARE | {"exit_code": 1}], ["outcome-differs"]),
+        ([RAN | {"status": 200.0}], []),
+        ([RAN | {"tool": "mail.send_email"}], []),
+        ([RAN | {"call_id": None, "arguments": TO | {"tenant": 7}}], []),
+        ([RAN | {"call_id": None, "arguments": {"to": "a***@example.com"}}], ["arguments-differ"]),
+        ([RAN | {"call_id": None, "arguments": {"to": "bob@example.com"}}], ["not-in-journal", "not-in-transcript"]),
         ([FAILED], ["outcome-differs"]),
         ([RAN, RAN], ["ran-twice"]),
         ([RAN, RAN | {"call_id": None}], ["ran-twice"]),
@@ -135,3 +146,30 @@ def test_one_database_may_hold_both_the_transcript_and_the_journal(cli):
 def test_the_journal_outlasts_ingest_and_export(cli):
     cli("ingest", write_jsonl("log.jsonl", SENT), "--journal", write_jsonl("ran.jsonl", FAILED))
     assert "outcome-differs" in cli("check", "-", input=cli("export").stdout).stdout
+
+
+def test_a_unique_call_id_joins_an_entry_under_another_name(cli, kinds):
+    call_id = "call_8f14e45fceea167a5a36dedd"
+    unnamed = [*user("Email it"), *calls("send_email", TO, call_id=call_id)]
+    assert kinds(unnamed, RAN | {"call_id": call_id}) == []
+    write_jsonl("ran.jsonl", RAN | {"call_id": call_id}, RAN | {"tool": "cancel_order"})
+    assert "cancel_order fits no call" in cli("check", "log.jsonl", "--journal", "ran.jsonl").stderr
+
+
+@pytest.mark.parametrize(
+    ("damaged", "verdict"),
+    [
+        (json.dumps(RAN)[:-9], "inconclusive"),
+        (json.dumps(RAN | {"status": "purple"}), "inconclusive"),
+        (json.dumps(RAN | {"status": "purple", "conversation_id": "other"}), "fail"),
+    ],
+)
+def test_an_unreadable_entry_accuses_nobody(cli, damaged, verdict):
+    Path("ran.jsonl").write_text(f"{json.dumps(RAN | {'conversation_id': 'earlier'})}\n{damaged}")
+    result = cli("check", write_jsonl("log.jsonl", SENT), "--journal", "ran.jsonl", "--format", "json")
+    assert json.loads(result.stdout)["verdict"] == verdict
+
+
+def test_an_entry_in_two_exports_ran_once(cli):
+    files = write_jsonl("log.jsonl", SENT), write_jsonl("journal-1", RAN), write_jsonl("journal-2", RAN)
+    assert cli("check", *files).exit_code == 0

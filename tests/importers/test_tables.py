@@ -105,3 +105,46 @@ def test_a_row_that_does_not_fit_its_header_is_named():
     Path("table").write_bytes(b"\0\1")
     with pytest.raises(ReplayError, match="table: the file is binary"):
         list(read_rows(Path("table")))
+
+
+CHAT = ["user: Hi", "assistant: Hello", "user: Hi", "assistant: Again"]
+
+
+@pytest.mark.parametrize(
+    ("header", "files"),
+    [
+        ("seq", ["1,user,Hi 2,bot,Hello", "2,bot,Hello 3,user,Hi 4,bot,Again"]),
+        ("date,seq", ["2026-03-02,1,user,Hi 2026-03-02,2,bot,Again", "2026-03-01,1,user,Hi 2026-03-01,2,bot,Hello"]),
+        ("turn", ["2,bot,Again 2,user,Hi 1,bot,Hello 1,user,Hi"]),
+        ("id", ["14.0,bot,Again 11.0,user,Hi 13.0,user,Hi 12.0,bot,Hello"]),
+        ("date,time", ["1.3.26,0:01,bot,Again 1.3.26,0:00,user,Hi 28.2.26,9:01,bot,Hello 28.2.26,9:00,user,Hi"]),
+        ("type", ["text,user,Hi reasoning,bot,Sent. text,bot,Hello text,user,Hi ,thinking,Sent. text,bot,Again"]),
+    ],
+)
+def test_rows_are_said_once_and_in_order_however_they_were_exported(outline, header, files):
+    for number, rows in enumerate(files):
+        Path(f"{number}.csv").write_text(f"chat_id,{header},role,text\n7.0," + rows.replace(" ", "\n7,"))
+    (conversation,) = read_logs(Path().glob("*.csv"))
+    assert (conversation.id, outline(conversation)) == ("7", CHAT)
+
+
+def test_a_frameworks_table_has_each_message_as_json(outline):
+    with sqlite3.connect("app.db") as db:
+        db.execute("CREATE TABLE history (id, session_id, message_data)")
+        db.execute("INSERT INTO history VALUES (1, 'a', ?)", ['{"role": "user", "content": "Hi"}'])
+        db.executescript("CREATE TABLE log (session_id, level, message); INSERT INTO log VALUES ('a', 1, 'up')")
+    assert list(map(outline, read_logs(["app.db"]))) == [["user: Hi"]]
+
+
+def test_a_row_may_have_its_kind_and_labels_beside_its_role(outline):
+    table = b"""role,type,tool,text,tags,prompt_version,input_tokens
+bot,tool_call,quote,{},vip,v3,9
+user,tool_result,quote,ok,vip,,"""
+    (told,) = read_bytes(table)
+    assert outline(told) == ["call: quote", "tool: ok"]
+    assert (told.tags, told.prompt_version, told.usage.input_tokens) == (("vip",), "v3", 9)
+
+
+def test_a_row_with_its_conversation_left_blank_is_named():
+    named, blank = read_bytes(b"chat_id,role,text\n7,user,Hi\n,bot,Hello\n", "t")
+    assert (blank.source, len(named.gaps)) == ("t:3", 1)

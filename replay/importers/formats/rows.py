@@ -1,28 +1,19 @@
 """Home-made transcripts with a row for each message, from CSV, JSONL or SQLite."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
-
-from msgspec import Struct
 
 from replay.contract.sections.columns import Columns
 from replay.conversation import Call, Conversation, Message, exchanges
 from replay.importers import gaps
-from replay.importers.columns import is_transcript, row_error, row_fields, row_mark
-from replay.importers.envelope import completed
-from replay.importers.messages import is_message, read_messages, role_named
+from replay.importers.columns import find_columns, is_transcript, row_error, row_fields, row_mark
+from replay.importers.envelope import completed, read_usage, total_usage
+from replay.importers.messages import CALL_ROLES, is_message, read_messages, role_named
+from replay.importers.parts import REASONING
 from replay.importers.piles import Pile
 from replay.importers.records import Unreadable, file_of
+from replay.importers.row_order import Row, in_order
 from replay.importers.times import is_day_first, read_time
 from replay.importers.values import Data, as_data, as_list, as_text, first, present
-
-
-class Row(Struct):
-    conversation: str
-    messages: list[Message]
-    order: float | None
-    time: str
-    source: str
 
 
 class Rows:
@@ -36,38 +27,56 @@ class Rows:
 
     def read(self, record: Data, source: str) -> Iterator[Row]:
         fields = row_fields(record, self._columns)
-        if is_message(fields.get("text")):
-            messages = read_messages(fields["text"])
+        if is_message(stored := fields.get("text") if "role" in fields else as_data(fields.get("text"))):
+            messages = read_messages(stored)
         elif is_transcript(record, self._columns) and "parts" not in record:
             messages = self._messages(fields)
         else:
             messages = read_messages(record)
-        order = as_text(fields.get("order")).strip()
-        number = float(order) if order.replace(".", "", 1).isdecimal() else None
-        yield Row(as_text(fields.get("conversation")).strip(), messages, number, as_text(fields.get("time")), source)
+        is_named = "conversation" in find_columns(record, self._columns)
+        yield Row(
+            conversation=as_text(fields.get("conversation")).strip() if is_named else None,
+            messages=messages,
+            order=_number(fields.get("order")),
+            serial=_number(fields.get("serial")),
+            time=as_text(fields.get("time")),
+            source=source,
+            prompt_version=as_text(fields.get("prompt_version")),
+            tags=tuple(map(as_text, as_list(as_data(fields.get("tags"))))),
+            usage=read_usage(record) or read_usage({"usage": fields}),
+        )
 
     def assemble(self, rows: Iterable[Row]) -> Iterator[Conversation | Unreadable]:
         day_first = self._day_first
         pile: Pile[Row] = Pile()
+        named: set[str] = set()  # files with a row that names its conversation
+        blank: set[str] = set()  # and with one that leaves that cell empty
         for row in rows:
             day_first = is_day_first([row.time]) if day_first is None else day_first
-            pile.append(row, (row.conversation, "" if row.conversation else file_of(row.source)))
+            pile.append(row, (row.conversation or "", "" if row.conversation else file_of(row.source)))
+            if row.conversation is not None:
+                (named if row.conversation else blank).add(file_of(row.source))
         for group in pile.groups():
+            file = file_of(group[0].source)
+            if not group[0].conversation and file in named and file in blank:
+                reason = f"the row names no conversation, though others do ({len(group):,} such in all)"
+                yield Unreadable(group[0].source, reason)
+                continue
             faults = list(_read_times(group, day_first))
             yield from faults[:1]
-            _sort(group)
-            messages = _with_calls([message for row in group for message in row.messages])
-            lacking = (gaps.DAMAGED,) if faults else ()
-            yield completed(Conversation(group[0].conversation, messages, source=group[0].source, gaps=lacking))
+            yield _conversation(in_order(group), is_damaged=bool(faults) or (file in named and file in blank))
 
     def _messages(self, fields: Data) -> list[Message]:
         name = as_text(fields.get("role")).strip()
-        role = self._columns.roles.get(name) or role_named(name)
+        kind = as_text(fields.get("kind")).strip().lower()
+        role = "tool" if kind == "tool_result" else self._columns.roles.get(name) or role_named(name)
+        if (kind if role == "assistant" else role or name.lower()) in REASONING:
+            return []
         if role is None:
             raise ValueError(f"unknown role {name!r}; give its meaning under `roles` in [columns.transcript]")
         text, tool, call_id = fields.get("text"), as_text(fields.get("tool")), as_text(fields.get("call_id"))
-        is_call = name.lower() in ("tool_call", "function_call")
-        if is_call and tool:
+        is_call = name.lower() in CALL_ROLES
+        if tool and (is_call or (kind in CALL_ROLES and role == "assistant" and isinstance(as_data(text), dict))):
             fields, text = {"arguments": text} | fields, None
         elif is_call:
             return read_messages({"role": name, "content": text, "tool_calls": fields.get("calls")})
@@ -93,6 +102,20 @@ class Rows:
         return messages
 
 
+def _conversation(rows: list[Row], *, is_damaged: bool) -> Conversation:
+    _drop_repeated_calls(rows)
+    conversation = Conversation(
+        id=rows[0].conversation or "",
+        messages=_with_calls([message for row in rows for message in row.messages]),
+        prompt_version=next((row.prompt_version for row in rows if row.prompt_version), None),
+        tags=tuple(dict.fromkeys(tag for row in rows for tag in row.tags)),
+        gaps=(gaps.DAMAGED,) if is_damaged else (),
+        source=rows[0].source,
+        usage=total_usage(row.usage for row in rows),
+    )
+    return completed(conversation)
+
+
 def _with_calls(messages: list[Message]) -> list[Message]:
     """Many tables have a row for a tool's result and none for its call."""
     answers = {made.result for made in exchanges(messages)}
@@ -115,12 +138,13 @@ def _read_times(rows: list[Row], day_first: bool | None) -> Iterator[Unreadable]
             message.time = row.time or message.time
 
 
-def _sort(rows: list[Row]) -> None:
-    """By number and time, as far as every row has them. A result that repeats its call's arguments makes no call."""
-    timed, numbered = all(row.time for row in rows), all(row.order is not None for row in rows)
-    if timed and rows[0].time > rows[-1].time and all(a.time >= b.time for a, b in pairwise(rows)):
-        rows.reverse()  # newest first, so rows of the same second are reversed too
-    rows.sort(key=lambda row: (row.order if numbered else 0, row.time if timed else ""))
+def _number(cell: object) -> float | None:
+    written = as_text(cell).strip()
+    return float(written) if written.replace(".", "", 1).isdecimal() else None
+
+
+def _drop_repeated_calls(rows: list[Row]) -> None:
+    """A result that repeats its call's arguments makes no call."""
     waiting: list[tuple[str, str]] = []
     for row in rows:
         roles = [message.role for message in row.messages]

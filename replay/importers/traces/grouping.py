@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from replay.conversation import Message
+from replay.importers.parts import UNIQUE_ID
 from replay.importers.piles import Lookup, Pile
 from replay.importers.traces.steps import Step
 from replay.importers.traces.threads import atoms, is_reply
 
-_UNIQUE_ID = 20  # characters; shorter call ids, such as `call_1`, repeat between conversations
 _DEEPEST = 500  # ancestors followed; parents in a damaged trace may form a loop
 
 
@@ -117,7 +117,7 @@ def _link_traces(requests: Iterator[_Request]) -> Lookup:
         if request.response:
             responses[request.response] = trace
         for call in request.calls_made:
-            if len(call) >= _UNIQUE_ID:
+            if len(call) >= UNIQUE_ID:
                 made_in[call] = trace
         if (tip := tips[trace]) in ending_at and tip in digests:
             ending_at[tip].pop(trace, None)
