@@ -14,6 +14,7 @@ from replay.api.assembling import Assembly
 from replay.api.intake import Intake, Receipt
 from replay.api.storing import Ingested
 from replay.api.traces import Inbox, Job
+from replay.errors import ReplayError
 from replay.importers import Unreadable
 from replay.parallel import usable_cores
 from replay.service.answers import overloaded
@@ -58,7 +59,8 @@ class Work:
             return query(store)
 
     async def _assemble(self, jobs: list[Job]) -> None:
-        with suppress(HTTPException, sqlite3.OperationalError):  # the spans are on disk, and the writer catches up
+        """A failure is not the sender's: the spans are on disk, and the writer catches up."""
+        with suppress(HTTPException, ReplayError, sqlite3.OperationalError):
             while jobs:
                 jobs = await self._file(await self.workers.run(assemble_all, jobs))
 

@@ -67,8 +67,7 @@ def save_conversation(
             key = _free_key(store, conversation.id, digests[-1])
             row |= {"key": key, "ingested": now()}
             insert = f"INSERT INTO conversations ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-            number = store.db.execute(insert, list(row.values())).lastrowid
-            search.index(store, number, conversation)
+            search.index(store, store.db.execute(insert, list(row.values())).lastrowid or 0, conversation)
         replace_findings(store, key, checked.findings)
     return key, "updated" if stored else "added"
 
