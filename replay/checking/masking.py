@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from replay.ledger import Ledger
 from replay.ledger.people import read_held
@@ -16,6 +17,7 @@ def masker(ledger: Ledger) -> Callable[[str], str]:
     for deed in ledger.done:
         known |= _hidden_in(deed.call.arguments)
 
+    @lru_cache(maxsize=16)  # the findings of one message share their setting
     def hide(text: str) -> str:
         masks = {value: masked for value, masked in known.items() if value in text} | _hidden_in(text)
         if not masks:

@@ -10,6 +10,7 @@ from replay.findings import Span
 from replay.language.clauses import tags_of
 from replay.language.lexicon import NONE, Concepts, action_concepts
 from replay.language.words import Tags, Word
+from replay.memo import memo
 
 ActKind = Literal["claim", "promise", "offer", "refusal", "request", "mention", "assent", "reluctance"]
 # own: "I've sent it". passive: "it has been sent". state: "it is sent". terse: "Sent." bare: "Done."
@@ -22,7 +23,7 @@ RECORDS: Concepts = frozenset(["order", "book"])  # as nouns, these name a recor
 ANY_FORM: Tags = frozenset(["base", "gerund", "present", "participle"])
 
 
-class Act(Struct, frozen=True, cache_hash=True):
+class Act(Struct, frozen=True, cache_hash=True, gc=False):
     kind: ActKind
     span: Span  # its sentence
     verbs: Concepts = NONE  # the predicate's meanings
@@ -62,6 +63,7 @@ def make_act(
 ) -> Act:
     others = [word for word in words if word is not verb]
     head = _head(others)
+    objects = tuple(filter(_is_object, others))
     verbs = (verb.verb or verb.noun & action_concepts()) if verb else NONE
     return Act(
         kind=kind,
@@ -71,12 +73,17 @@ def make_act(
         things=NONE.union(*[word.noun for word in others]),
         verb_stem=verb.stem if verb else "",
         words=tuple(words),
-        objects=tuple(word for word in others if word.stem and "participle" not in word.tags),
-        head=len([word for word in head if word.stem and "participle" not in word.tags]),
+        objects=objects,
+        head=len(objects) if head is others else sum(map(_is_object, head)),
         tags=tags | tags_of(words),
         voice=voice,
         conjunct=conjunct,
     )
+
+
+@memo
+def _is_object(word: Word) -> bool:
+    return bool(word.stem) and "participle" not in word.tags
 
 
 def _head(words: list[Word]) -> list[Word]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
-from itertools import zip_longest
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -38,10 +37,11 @@ UNREAL = frozenset(["neg", "future", "modal", "condition", "offers", "please"])
 _FINITE = frozenset(["be", "perfect", "modal", "future", "self", "did", "done", "yes", "no", "filler"])
 _NOT_OF_THINGS = frozenset(["neg", "yes", "no", "go", "later", "okay", "condition", "self", "restricts"])
 _NOT_ASSERTED = (UNREAL - {"future"}) | {"hearsay"}
+_PASSED_OVER = frozenset(["adverb", "please", "only"])
 _LONGEST_SENTENCE = 2000  # characters; anything longer is data
 
 
-class Clause(Struct):
+class Clause(Struct, gc=False):
     link: str  # how it joins the clause before: "start", "aside" or one of _LINKS
     words: list[Word]
     conjuncts: list[list[Word]] = []  # further subjects or objects: "the bag [and the seat]"
@@ -67,6 +67,7 @@ class Sentence:
         self.vocabulary = vocabulary
         self.heading = heading  # the line that introduces the list which this sentence is in
         self.question = ("?" in text or "؟" in text) and bool(_QUESTION_END.search(text))
+        self._readings: dict[object, list[Any]] = {}
 
     @lazy
     def words(self) -> list[Word]:
@@ -85,10 +86,6 @@ class Sentence:
         if read not in self._readings:
             self._readings[read] = list(read(self))
         return self._readings[read]
-
-    @lazy
-    def _readings(self) -> dict[object, list[Any]]:
-        return {}
 
     @property
     def planned(self) -> bool:
@@ -231,21 +228,23 @@ def _only_things(segment: Clause) -> bool:
 
 
 def _has_verb(clause: Clause) -> bool:
-    previous = frozenset[str]()
-    for word, following in zip_longest(clause.words, clause.words[1:]):
-        modifies = (bool(previous & {"determiner", "preposition"}) and "noun" in word.tags) or "determiner" in previous
-        commands = (
-            not previous
-            and following
-            and not following.noun
-            and (
-                following.tags.isdisjoint(("id", "number"))
-                or "capital" not in word.tags
-                or (clause.link == "start" and len(clause.words) > 2)
-            )
-        )
-        verbal = word.verb and ("noun" not in word.tags or commands)
-        if not modifies and (verbal or not word.tags.isdisjoint(VERBAL)):
-            return True
-        previous = previous if word.tags & {"adverb", "please", "only"} else word.tags
+    previous = NONE
+    for position, word in enumerate(clause.words):
+        tags = word.tags
+        verbal = word.verb and ("noun" not in tags or (not previous and _commands(clause, position)))
+        if verbal or not tags.isdisjoint(VERBAL):
+            modifies = "determiner" in previous or ("preposition" in previous and "noun" in tags)
+            if not modifies:
+                return True
+        if tags.isdisjoint(_PASSED_OVER):
+            previous = tags
     return False
+
+
+def _commands(clause: Clause, position: int) -> bool:
+    """Of an opening word that may be a noun: "Order two", and not "Order 72" or "Order number"."""
+    word, *rest = clause.words[position : position + 2]
+    if not rest or rest[0].noun:
+        return False
+    labelled = "capital" in word.tags and not rest[0].tags.isdisjoint(("id", "number"))
+    return not labelled or (clause.link == "start" and len(clause.words) > 2)

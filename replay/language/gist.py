@@ -35,7 +35,7 @@ _MOST_SENTENCES = 40  # of a longer message, only the two ends are read
 _SIFTED_OUT = 0.02  # below this chance, by the sieve
 
 
-class Piece(Struct, eq=False):
+class Piece(Struct, eq=False, gc=False):
     """What stands between two commas or conjunctions."""
 
     sentence: Sentence

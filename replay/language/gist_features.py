@@ -14,18 +14,19 @@ Pair = tuple[Word | None, Word | None]  # None stands for the start or the end o
 
 _PIECES_OF_WORD = (3, 4)  # letters
 _PAST = frozenset(["participle", "did", "result", "past"])
+_under, _after = memo("under {}".format), memo("after {}".format)
 
 
 def piece_features(sentence: Sentence, number: int, acts: list[Act]) -> Iterator[tuple[Clause, list[str]]]:
     """Each piece, with the features that it has beyond those of words and pairs. `acts` are the grammar's reading."""
     parsed = [(f"{act.kind} {act.voice}", set(map(id, act.words))) for act in acts]
     shared = [f"sentence {min(number, 3)}", *(f"beside {name}" for name, _ in parsed)]
-    shared += [f"under {tag}" for tag in sentence.heading.tags | {""}] if sentence.heading else []
+    shared += ["under ", *map(_under, sentence.heading.tags)] if sentence.heading else []
     shared += ["opens " + " ".join(map(_spelling, sentence.words[:2])), f"leads on {sentence.text.endswith(':')}"]
     clauses = sentence.segments
     for position, clause in enumerate(clauses):
         features = [*shared, *_shape(clause), *(name for name, ids in parsed if id(clause.words[-1]) in ids)]
-        features += [f"after {tag}" for tag in clauses[position - 1].tags] if position else []
+        features += map(_after, clauses[position - 1].tags) if position else []
         features += [f"? {min(len(clauses) - position, 3)}"] if sentence.question else []
         yield clause, features
 

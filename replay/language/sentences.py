@@ -3,6 +3,7 @@
 import re
 
 from replay.findings import Span
+from replay.memo import memo
 
 _EMOJI = "\U0001f300-\U0001faff"
 # One class opens the pattern, so that `re` skips to its next member; each branch then looks back at which it was.
@@ -14,6 +15,7 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:mr|mrs|ms|dr|dra|sr|sra|st|vs|e\.g|i\.e|approx|ref|apt|ave|núm|ул|кв|д|г|тыс|им|т|د)|^\s*\d{1,2})$",
     re.IGNORECASE,
 )
+_REACH = 8  # characters
 
 
 def sentences(text: str) -> list[Span]:
@@ -21,11 +23,17 @@ def sentences(text: str) -> list[Span]:
     spans: list[Span] = []
     start = 0
     for found in _BREAK.finditer(text):
-        if found[0] != "." or not _ABBREVIATION.search(text[max(start, found.start() - 8) : found.start()]):
-            _append_trimmed(spans, text, start, found.end())
-            start = found.end()
+        stop, end = found.span()
+        if found[0] != "." or not _is_abbreviation(text[max(start, stop - _REACH) : stop]):
+            _append_trimmed(spans, text, start, end)
+            start = end
     _append_trimmed(spans, text, start, len(text))
     return spans
+
+
+@memo
+def _is_abbreviation(ending: str) -> bool:
+    return _ABBREVIATION.search(ending) is not None
 
 
 def _append_trimmed(spans: list[Span], text: str, start: int, end: int) -> None:

@@ -20,8 +20,9 @@ Tags = frozenset[str]
 _LETTER = r"\w\u0610-\u061a\u064b-\u065f\u0670\u0301"
 _TOKEN = re.compile(
     r"(?:[وبلف]|ال)ـ?(?=[\dA-Za-z#])|"  # an Arabic clitic on a number or a Latin word
-    rf"#?[{_LETTER}]+(?:(?:[-.@/'’+]|(?<=\d)[,:٫٬](?=\d))[{_LETTER}]+)*|[,;:()|&?¿—–،؛؟→✅✔✓☑👍👎❌]|(?<= )-(?= )"
+    rf"#?[{_LETTER}]+(?:(?:[-.@/'’+]|(?<=\d)[,:٫٬](?=\d))[{_LETTER}]+)*|[,;:()|&?¿—–،؛؟→✅✔✓☑👍👎❌]"
 )
+_DASH = re.compile(" -(?= )")  # the one token that depends on the spaces around it
 _IDENTIFIER = re.compile(
     r"(?=.*\d)(?:#.*|[^\W\d].*|\d+[^\W\d]+\d.*|\d[A-Z0-9]{5}|\d{1,3}[A-Z]|\d{4,})|.+@.+|[A-Z]{6}|[A-Z]\w\w+-[A-Z]\w*|.*\w[/_]\w.*|\w{2,}\.[a-z]{1,4}"
 )
@@ -50,7 +51,7 @@ _LONGEST_WORD = 80
 _PARTICLE_REACH = 5  # "turn [the hall lights] off"
 
 
-class Word(Struct, frozen=True, cache_hash=True):
+class Word(Struct, frozen=True, cache_hash=True, gc=False):
     text: str  # as written; a numeral in digits
     key: str  # normalised, without a conjunction joined to it
     lemma: str
@@ -130,8 +131,12 @@ class Vocabulary(dict[str, Word]):
             self.clear()
             self._chunks.clear()
             self._openers.clear()
-        if " - " in text:  # the one token that depends on the spaces around it
-            return list(map(self.__getitem__, _TOKEN.findall(text)))
+        if " - " not in text:
+            return self._words_of(text)
+        first, *others = _DASH.split(text)
+        return [*self._words_of(first), *(word for part in others for word in (self["-"], *self._words_of(part)))]
+
+    def _words_of(self, text: str) -> list[Word]:
         return list(chain.from_iterable(map(self._chunks.__getitem__, text.split())))
 
     def read(self, text: str) -> list[Word]:

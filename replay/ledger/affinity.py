@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from replay.language.acts import ANY_FORM, Act, first_verb, make_act
 from replay.language.gist import Piece
-from replay.language.lexicon import action_concepts
+from replay.language.lexicon import NONE, Concepts, action_concepts
 from replay.language.names import name_words
 from replay.ledger.actions import Action
 from replay.ledger.commands import COMMAND_KEYS, OPERATION_KEYS
@@ -35,7 +35,7 @@ class Footprint(NamedTuple):
     recorded: Keys  # of its arguments, its result and its tool's name
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def topic_of(piece: Piece) -> Topic:
     words = piece.clause.words
     verb = first_verb(words, _ANY_TENSE) or next((word for word in words if word.noun & action_concepts()), None)
@@ -60,11 +60,11 @@ def shared_values(piece: Piece, deed: Deed) -> int:
     return sum(_WEIGHTS[trace.kind] for trace in present(topic_of(piece).traces, footprint_of(deed).aimed))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def tool_affinity(piece: Piece, action: Action) -> int:
     """Any of its words may be the one that names the tool."""
     act, traces = topic_of(piece)
-    verbs = any((word.verb | word.noun) & action.verbs - {"do"} for word in act.words)
+    verbs = not _concepts_of(piece).isdisjoint(action.verbs)
     cognates = len(present(traces, _name_keys(action.tool)))
     return max(verb_fit(act, action), 2 * verbs, -1) + max(object_fit(act, action), 2 * min(cognates, 2))
 
@@ -73,6 +73,11 @@ def tool_affinity(piece: Piece, action: Action) -> int:
 def best_tools(piece: Piece, actions: tuple[Action, ...]) -> list[tuple[int, str]]:
     """Each tool with its affinity, the best first."""
     return sorted(((tool_affinity(piece, action), action.tool) for action in actions), reverse=True)
+
+
+@lru_cache(maxsize=64)
+def _concepts_of(piece: Piece) -> Concepts:
+    return NONE.union(*[word.verb | word.noun for word in piece.clause.words]) - {"do"}
 
 
 @lru_cache(maxsize=1024)

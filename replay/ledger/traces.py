@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import groupby, islice, pairwise
-from typing import Any, Literal, NamedTuple
+from functools import lru_cache, partial
+from itertools import chain, groupby, islice, pairwise
+from typing import Any, Literal
 
 from anyascii import anyascii
+from msgspec import Struct
+from msgspec.structs import replace
 
 from replay.language.folding import fold
 from replay.language.lexicon import NONE
@@ -15,6 +17,7 @@ from replay.language.numbers import numbers_in
 from replay.language.words import Word, vocabulary
 from replay.ledger.fields import leaves
 from replay.ledger.targets import squeezed
+from replay.memo import memo
 
 Kind = Literal["figure", "code", "name", "word"]
 KINDS: tuple[Kind, ...] = ("figure", "code", "name", "word")
@@ -29,15 +32,15 @@ _SOUNDS = str.maketrans("cqgjxzpvd", "kkkkksbft", "aeiouyhw'`-_ ")
 _DOUBLED = re.compile(r"(.)\1+")
 
 
-class Trace(NamedTuple):
+class Trace(Struct, frozen=True, gc=False):
     kind: Kind
     text: str
     keys: Keys  # two traces that share one may mean the same
 
 
 def traces_in(words: Sequence[Word]) -> list[Trace]:
-    traces = [trace for position, word in enumerate(words) if (trace := _of_word(word, position == 0))]
-    return traces + _figures_among(words)
+    traces = chain(map(_of_first_word, words[:1]), map(_of_later_word, words[1:]))
+    return [*filter(None, traces), *_figures_among(words)]
 
 
 def traces_of_values(data: Any) -> list[Trace]:
@@ -73,17 +76,16 @@ def _of_value(value: str) -> list[Trace]:
     """A date or a time counts as its parts."""
     if not any(map(str.isdigit, value)) and "@" not in value:
         titled = value[0].isupper()
-        found = (trace for word in name_words(value) if (trace := _of_word(word, False)))
-        return [trace._replace(kind="name") if titled and len(value) < 30 else trace for trace in found]
+        found = filter(None, map(_of_later_word, name_words(value)))
+        return [replace(trace, kind="name") if titled and len(value) < 30 else trace for trace in found]
     words = vocabulary("en").tokens(value[:200].replace("/", " / ") if value.startswith("/") else value[:200])
-    coded = [trace for word in words if (trace := _of_word(word, False))]
-    whole = keys_of(_figures(value[:200]) + [t for word in name_words(value) if (t := _of_word(word, False))])
-    loose = [trace._replace(keys=trace.keys | whole) if trace.text[:4].isdigit() else trace for trace in coded]
+    coded = filter(None, map(_of_later_word, words))
+    whole = keys_of(_figures(value[:200]) + list(filter(None, map(_of_later_word, name_words(value)))))
+    loose = [replace(trace, keys=trace.keys | whole) if trace.text[:4].isdigit() else trace for trace in coded]
     return loose + _figures_among(words)
 
 
-@lru_cache(maxsize=50_000)
-def _of_word(word: Word, opens: bool) -> Trace | None:
+def _of_word(word: Word, opens: bool = False) -> Trace | None:
     if _is_figure(word):
         return None
     if "id" in word.tags or _COMPOUND.fullmatch(word.key):
@@ -102,16 +104,23 @@ def _of_word(word: Word, opens: bool) -> Trace | None:
     )
 
 
+_of_later_word = memo(_of_word)
+_of_first_word = memo(partial(_of_word, opens=True))
+
+
 def _is_serial(digits: str) -> bool:
     return digits.isdecimal() and 1 < len(digits) < 16
 
 
+@memo
 def _is_figure(word: Word) -> bool:
     return "number" in word.tags and not _COMPOUND.fullmatch(word.key)
 
 
 def _figures_among(words: Sequence[Word]) -> list[Trace]:
     """Each is read with the word after it, which may give its scale."""
+    if not any(map(_is_figure, words)):
+        return []
     runs = (list(run) for _, run in groupby(words, _is_figure))
     texts = (
         " ".join(word.text for word in run + after[:1] if word in run or "id" not in word.tags)

@@ -11,6 +11,7 @@ from msgspec import Struct
 from replay.language.stated.cues import cue_hits, is_spanish
 from replay.language.stated.terms import Glossary, Hit, Term, phrases
 from replay.language.stated.words import Words, key_words, normal_key, words_in
+from replay.memo import memo
 
 OwnWords = tuple[tuple[str, tuple[str, ...]], ...]  # a contract's concepts, each with its phrases
 
@@ -38,7 +39,8 @@ class Vocabulary:
         spellings = ((name, phrase) for name, listed in own for phrase in (" ".join(key_words(name)), *listed))
         extra = [(Term("contract", normal_key(name)), phrase) for name, phrase in spellings]
         self._glossaries = {es: Glossary("attributes", spanish=es, extra=extra) for es in (False, True)}
-        self._hints = lru_cache(maxsize=16384)(self._hinted_by)
+        self._terms = memo(self._glossaries[True].hinted_by)
+        self._hints = memo(self._hinted_by)
 
     def attributes_in(self, words: Words, spanish: bool) -> list[Attribute]:
         hits = [hit for hit in self._glossaries[spanish].find(words) if hit.term.group != "neutral"]
@@ -64,13 +66,10 @@ class Vocabulary:
 
     def possible_in(self, text: str, *, things: bool = False) -> frozenset[str]:
         """A quick superset of `stated_in`."""
-        hinted = filter(None, map(self._hints, set(text.split())))
-        return frozenset().union(*(hints[things] for hints in hinted))
+        return frozenset().union(*[hints[things] for hints in filter(None, map(self._hints, text.split()))])
 
     def _hinted_by(self, written: str) -> tuple[frozenset[str], frozenset[str]] | None:
-        terms = {
-            term for word in words_in(written) if not word.isdigit() for term in self._glossaries[True].hinted_by(word)
-        }
+        terms = {term for word in words_in(written) if not word.isdigit() for term in self._terms(word)}
         checked = frozenset(term.name for term in terms if term.group not in UNCHECKED_GROUPS)
         return (checked, frozenset(term.name for term in terms)) if terms else None
 

@@ -1,11 +1,11 @@
 """A quick reading of a text's numbers and ids that does not ask what they are."""
 
 import re
-from functools import lru_cache
 from itertools import filterfalse
 
 from replay.language.numbers import numbers_in
 from replay.language.stated.values import id_key, split_ids
+from replay.memo import memo
 
 Figure = float | str  # a number, or an id as `id_key` spells it
 
@@ -17,9 +17,9 @@ _LONGEST_KEPT = 200  # characters of a word
 
 def figures_in(text: str) -> frozenset[Figure]:
     """Words recur far more than sentences do, so each is read once."""
-    words = set(text.replace('"', " ").split())
+    words = set(filterfalse(str.isalpha, text.replace('"', " ").split()))
     read = _kept if len(text) < _LONGEST_KEPT or max(map(len, words), default=0) < _LONGEST_KEPT else _read
-    found = list(filter(None, map(read, filterfalse(str.isalpha, words))))
+    found = list(filter(None, map(read, words)))
     if _ACROSS_WORDS.search(text):
         found.append(_read(text))
     return frozenset().union(*found)
@@ -35,4 +35,4 @@ def _read(text: str) -> frozenset[Figure]:
     return frozenset([*numbers, *(id_key(text[start:end]) for start, end in ids)])
 
 
-_kept = lru_cache(maxsize=16384)(_read)
+_kept = memo(_read)

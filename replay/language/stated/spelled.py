@@ -1,11 +1,11 @@
 """Numbers written in words."""
 
 import re
-from functools import lru_cache
 
 from replay.language.numbers import Number
 from replay.language.stated.cues import cue_hits
 from replay.language.stated.words import words_in
+from replay.memo import memo
 
 _WORD = re.compile(r"(?:[^\W\d_]|[\u064b-\u0652])+")
 _JOINER = re.compile(r"[ -]|\s(?:and|y|و)\s")
@@ -31,7 +31,7 @@ def may_spell_a_number(text: str) -> bool:
     return any(map(_has_number_word, text.split()))
 
 
-@lru_cache(maxsize=16384)
+@memo
 def _has_number_word(written: str) -> bool:
     hits = (hit for word in words_in(written) if word.isalpha() for hit in cue_hits((word,), word != "once"))
     return any(hit.term.group == "numbers" and hit.term.name != "1" for hit in hits)

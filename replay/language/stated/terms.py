@@ -6,12 +6,15 @@ in `*` matches whatever begins so, and one that ends in `!` matches only itself.
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from replay.language.identify import read_toml
 from replay.language.stated.words import Words, entry_form, forms_of, script_of, words_in
 from replay.lazy import lazy
+from replay.memo import memo
 
 
 class Term(NamedTuple):
@@ -19,7 +22,7 @@ class Term(NamedTuple):
     name: str
 
 
-class Hit(NamedTuple):
+class Hit(Struct, frozen=True, gc=False):
     term: Term
     start: int  # in words
     end: int
@@ -71,7 +74,7 @@ class Glossary:
         self._topic = topic
         self._spanish = spanish
         self._extra = _Index(extra)
-        self._starting = lru_cache(maxsize=16384)(self._look_up)
+        self._starting = memo(self._look_up)
 
     def find(self, words: Words) -> list[Hit]:
         hits: list[Hit] = []
@@ -131,7 +134,7 @@ def _entry_keys(written: str) -> list[str]:
     return list(map(entry_form, words))
 
 
-@lru_cache(maxsize=16384)
+@memo
 def _keys(word: str) -> frozenset[str]:
     forms = forms_of(word)
     stems = forms if script_of(word) == "ar" else (word,)

@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 
 from replay.language.folding import fold
+from replay.memo import memo
 
 Words = tuple[str, ...]
 
@@ -67,7 +68,7 @@ def entry_form(word: str) -> str:
     return next(iter(_without(bare, ("ه",))), bare)
 
 
-@lru_cache(maxsize=16384)
+@memo
 def forms_of(word: str) -> frozenset[str]:
     """Every entry form that a word of running text may stand for."""
     script = script_of(word)

@@ -4,7 +4,8 @@ import json
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from replay.conversation import Call
 from replay.language.stated.clauses import reply_of
@@ -26,7 +27,7 @@ _SHELL_TOOL = re.compile(r"bash|shell|terminal|exec|command|run_|python")
 _SHOP_COMMAND = re.compile(r"select\b.*\bfrom\b|catalog|product|inventory|stock|sku|price", re.IGNORECASE)
 
 
-class Evidence(NamedTuple):
+class Evidence(Struct, frozen=True):
     message: int
     role: str  # a message's role, or "call" for the arguments of a call
     source: Source

@@ -4,6 +4,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from replay.language.stated.attributes import Attribute, Vocabulary
+from replay.language.stated.clauses import Clause
 from replay.language.stated.cues import cue_hits, is_spanish
 from replay.language.stated.descriptions import Description
 from replay.language.stated.figures import Figure, figures_in
@@ -15,7 +16,7 @@ from replay.ledger.facts.book import Facts
 from replay.ledger.facts.holdings import Held, held_by, held_by_all, held_roughly
 from replay.ledger.facts.records import Record
 from replay.ledger.facts.subjects import Subjects
-from replay.ledger.facts.surplus import Surplus
+from replay.ledger.facts.surplus import Surplus, is_wordy
 
 _MOST_OPERANDS = 30
 _RESCALINGS = ((1, 1), (1, 0.1), (1, 0.001), (100, 1), (100, 0.1))  # between metres, centimetres and millimetres
@@ -42,7 +43,8 @@ class Comparison:
     def flaw(self, said: Description, about: list[Record], figures: frozenset[Figure]) -> Flaw | None:
         """With no record `about`, any record may ground it. So may any, if `figures` point away from those given."""
         held = self._held(about)
-        if (figures & self._everything.numbers) - held.numbers - {measure.readings[0] for measure in said.measures}:
+        elsewhere = figures - held.numbers - {measure.readings[0] for measure in said.measures}
+        if elsewhere and elsewhere & self._everything.numbers:
             held, about = self._everything, []
         record = f"the record of {about[0].label}" if about else "the record"
         explained = any(a.concept in held.present for a in said.attributes)
@@ -66,7 +68,7 @@ class Comparison:
             for term in said.terms
             if self._everything.words.issuperset(words_in(term)) and not held.words.issuperset(words_in(term))
         ]
-        if about and (borrowed := self._borrowed(said, held)):
+        if about and said.plain and (borrowed := self._borrowed(said, held)):
             flaws.append(Flaw("other-record", f"“{borrowed}” is in another record, and not in {record}"))
         if said.unlisted and self._is_news(said, held):
             flaws.append(Flaw("specific", f"{record} does not hold “{' '.join(said.unlisted)}”"))
@@ -75,8 +77,16 @@ class Comparison:
     def holds(self, said: Description) -> bool:
         return any(attribute.senses & self._everything.affirmed for attribute in said.attributes)
 
+    def surplus_in(self, sentence: list[Clause]) -> Clause | None:
+        """A long prompt leaves room for any wording, and then the records need not be read."""
+        return self._surplus.clause_in(sentence) if is_wordy(sentence, self._unspoken_of_prompt) else None
+
     @lazy
-    def surplus(self) -> Surplus:
+    def _unspoken_of_prompt(self) -> int:
+        return len(self._unspoken(self._prompted))
+
+    @lazy
+    def _surplus(self) -> Surplus:
         held = Held()
         held.add(self._everything)
         held.add(self._prompted)
@@ -116,7 +126,7 @@ class Comparison:
         return Flaw("vague" if attribute.group == "vague" else "specific", f"{record} does not hold “{wording}”")
 
     def _measure_flaw(self, measure: Value, said: Description, held: Held, record: str) -> Flaw | None:
-        if _has(held.numbers | self._told.numbers | self._prompted.numbers, measure):
+        if _has(held.numbers, measure) or _has(self._told.numbers | self._prompted.numbers, measure):
             return None
         operands = sorted(held.numbers)[:_MOST_OPERANDS]
         if _has({count * number for count in said.counts for number in operands}, measure):
@@ -136,9 +146,9 @@ class Comparison:
 
     def _borrowed(self, said: Description, held: Held) -> str | None:
         """A word outside the vocabulary that only describes another record."""
-        theirs = self._everything.opaque - held.words - self._prompted.words - self._told.words
+        theirs = self._everything.opaque - held.words - self._prompted.words
         found = (word for word in said.plain if forms_of(word) & theirs and not forms_of(word) & held.words)
-        return next(found, None)
+        return next((word for word in found if forms_of(word) & theirs - self._told.words), None)
 
     def _is_news(self, said: Description, held: Held) -> bool:
         """Words outside the vocabulary are judged only where they are unlikely to be a translation or paraphrase."""

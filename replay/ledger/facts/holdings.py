@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from replay.language.numbers import numbers_in
 from replay.language.stated.attributes import Vocabulary, with_implied
 from replay.language.stated.cues import cue_hits, is_spanish
 from replay.language.stated.spelled import spelled_numbers
 from replay.language.stated.words import Words, forms_of, key_words, words_in
-from replay.ledger.facts.records import Field, Record
+from replay.ledger.facts.records import Record
 from replay.ledger.facts.sources import Source
 
 _NO = frozenset({"no", "false", "none", "нет", "لا", "0", "0.0", "[]"})
@@ -23,23 +25,21 @@ _SHARE = re.compile(r"(?<!\d)\d\d? ?%|plated|blend|veneer|effect|look")
 _COUNT_WORDS = {"single": 1.0, "dual": 2.0, "double": 2.0, "twin": 2.0, "triple": 3.0, "quad": 4.0, "octa": 8.0}
 
 
-@dataclass
-class Held:
-    present: set[str] = field(default_factory=set)  # concepts
-    absent: set[str] = field(default_factory=set)
-    affirmed: set[str] = field(default_factory=set)  # present by a value or a flag, not as the key of some text
-    suggested: set[str] = field(default_factory=set)  # perhaps present, in words that the vocabulary lacks
-    direct: set[str] = field(default_factory=set)  # present in so many words, and not by implication
-    blended: set[str] = field(default_factory=set)  # present, as a share below 100%
-    naming: set[str] = field(default_factory=set)  # present in a record's name
-    numbers: set[float] = field(default_factory=set)
-    words: set[str] = field(default_factory=set)  # in all their forms
-    opaque: set[str] = field(default_factory=set)  # describing words that the vocabulary lacks
+class Held(Struct):
+    present: set[str] = set()  # concepts
+    absent: set[str] = set()
+    affirmed: set[str] = set()  # present by a value or a flag, not as the key of some text
+    suggested: set[str] = set()  # perhaps present, in words that the vocabulary lacks
+    direct: set[str] = set()  # present in so many words, and not by implication
+    blended: set[str] = set()  # present, as a share below 100%
+    naming: set[str] = set()  # present in a record's name
+    numbers: set[float] = set()
+    words: set[str] = set()  # in all their forms
+    opaque: set[str] = set()  # describing words that the vocabulary lacks
 
-    def add(self, other: "Held") -> None:
-        for name, more in vars(other).items():
-            if more:
-                getattr(self, name).update(more)
+    def add(self, *others: "Held") -> None:
+        for own, *more in zip(*map(astuple, (self, *others)), strict=True):
+            own.update(*more)
 
 
 def held_by(records: Iterable[Record], vocabulary: Vocabulary) -> Held:
@@ -65,8 +65,7 @@ def concepts_near(source: Source, vocabulary: Vocabulary) -> frozenset[str]:
 
 def _joined(parts: Iterable[Held]) -> Held:
     held = Held()
-    for part in parts:
-        held.add(part)
+    held.add(*parts)
     return held
 
 
@@ -82,27 +81,25 @@ def _held_by_record(record: Record, vocabulary: Vocabulary) -> Held:
 
 def _held(records: list[Record], vocabulary: Vocabulary) -> Held:
     fields = {(item.path, str(item.value)) for record in records for item in record.fields if item.value is not None}
-    held = _joined(_held_in(Field(*item), vocabulary) for item in fields)
+    held = _joined(_held_in(*item, vocabulary) for item in fields)
     names = _joined(
-        _held_in(Field((), name), vocabulary)
-        for name in {n for record in records if record.parent for n in record.names}
+        _held_in((), name, vocabulary) for name in {n for record in records if record.parent for n in record.names}
     )
     titles = {record.names[0] for record in records if record.titled}
-    titled = _joined(_held_in(Field((), title), vocabulary) for title in titles)
+    titled = _joined(_held_in((), title, vocabulary) for title in titles)
     held.add(names)
     held.naming, held.opaque = titled.direct, held.opaque - titled.opaque
     return held
 
 
 @lru_cache(maxsize=2048)
-def _held_in(item: Field, vocabulary: Vocabulary) -> Held:
+def _held_in(path: tuple[str, ...], text: str, vocabulary: Vocabulary) -> Held:
     """A key speaks as much as its value: `headrest: true` holds a headrest, and `headrest: false` denies one."""
-    text = str(item.value)
     lowered = text.lower().strip()
     held = Held()
     if lowered in _UNSTATED:
         return held
-    key = tuple(word for part in item.path[-2:] for word in key_words(part))
+    key = tuple(word for part in path[-2:] for word in key_words(part))
     spanish = is_spanish(text)
     denied = lowered in _NO or lowered.startswith("not ")
     excluded = any(word.startswith(("exclu", "excep", "contraind")) for word in key) or key[:1] in (

@@ -128,7 +128,7 @@ class _Answer:
             return  # what follows a plain no explains it
         if (
             self._is_browsing
-            and (clause := self._comparison.surplus.clause_in(sentence))
+            and (clause := self._comparison.surplus_in(sentence))
             and language_of(self._reply.text) != OTHER
         ):
             yield self._judged(clause, [], Flaw("specific", "nothing in the record answers to these words"))

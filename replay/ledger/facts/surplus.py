@@ -20,6 +20,11 @@ _LEAST = 3  # words, where nothing such as `comes with` announces a feature
 _SHORTEST = 4  # letters
 
 
+def is_wordy(sentence: list[Clause], unspoken: int) -> bool:
+    """Whether it has words enough for a surplus over so many of the evidence."""
+    return sum(len(clause.words) for clause in sentence) > _SPREAD * unspoken
+
+
 class Surplus:
     """The unknown words of one answer, against those of its evidence."""
 
