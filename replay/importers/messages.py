@@ -59,7 +59,7 @@ def read_history(history: Iterable[Any]) -> list[Message]:
             continue
         for message in read_messages(written):
             keys = written if isinstance(written, dict) else {}
-            is_chunk = keys.get("role") == "model"  # Gemini keeps each chunk of a streamed reply
+            is_chunk = str(keys.get("role")).lower() == "model"  # Gemini keeps each chunk of a streamed reply
             continues = (is_chunk and streamed) or (message.calls and is_tool_part(keys))
             if continues and messages and messages[-1].role == message.role == "assistant":
                 extend_reply(messages[-1], message)

@@ -7,6 +7,7 @@ from typing import IO, Any, Literal
 RECORD_BYTES = 128 * 2**20  # a line of JSONL, or the whole of any other file but SQLite
 NESTING = 200
 EXPANSION = 500  # times its compressed size that gzip or zip may grow, past the first _FREE_EXPANSION bytes
+GZIP = b"\x1f\x8b"
 _FREE_EXPANSION = 8 * 2**20
 _HEAD = 4096
 _BUFFER = 2**18
@@ -24,7 +25,7 @@ class RefusedError(ValueError):
 def open_log(stream: IO[bytes]) -> tuple[Kind, IO[bytes]]:
     """The kind, and the bytes without gzip or a byte-order mark. The stream need not be seekable."""
     head = stream.read(_HEAD)
-    if head.startswith(b"\x1f\x8b"):
+    if head.startswith(GZIP):
         stream = io.BufferedReader(_Inflated(_Rejoined(head, stream)))
         head = stream.read(_HEAD)
     head = head.removeprefix(_BOM)

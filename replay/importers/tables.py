@@ -15,7 +15,7 @@ from typing import IO, Any
 from replay.errors import ReplayError
 from replay.importers.locations import LogFile
 from replay.importers.records import Record, Unreadable, json_records
-from replay.importers.streams import RECORD_BYTES, RefusedError, open_log, read_whole
+from replay.importers.streams import GZIP, RECORD_BYTES, RefusedError, open_log, read_whole
 
 IsHeader = Callable[[Sequence[str]], bool]
 
@@ -113,11 +113,14 @@ def sqlite_rows(path: LogFile, is_header: IsHeader | None = None, table: str | N
 @contextmanager
 def _on_disk(path: LogFile) -> Iterator[Path]:
     if isinstance(path, Path):
-        yield path.resolve()
-        return
+        with path.open("rb") as file:
+            is_packed = file.read(len(GZIP)) == GZIP
+        if not is_packed:
+            yield path.resolve()
+            return
     with TemporaryDirectory() as folder:
-        with path.open("rb") as remote, (copy := Path(folder, "copy.db")).open("wb") as local:
-            shutil.copyfileobj(remote, local)
+        with path.open("rb") as given, (copy := Path(folder, "copy.db")).open("wb") as local:
+            shutil.copyfileobj(open_log(given)[1], local)
         yield copy
 
 

@@ -1,5 +1,6 @@
 """Transcripts with a row for each message, and the reader of tables under them."""
 
+import gzip
 import json
 import sqlite3
 from pathlib import Path
@@ -52,6 +53,8 @@ def test_sqlite_is_read_and_left_as_it_was(outline):
     before = Path("chat #1.db").read_bytes()
     assert list(map(outline, read_logs(["chat #1.db"]))) == TOLD
     assert Path("chat #1.db").read_bytes() == before
+    Path("packed").write_bytes(gzip.compress(before))
+    assert list(map(outline, read_logs(["packed"]))) == TOLD
 
 
 def test_the_contract_maps_unusual_columns_and_roles(outline):
