@@ -167,7 +167,11 @@ def _with_role(message: Data, name: Any) -> list[Message]:
 
 
 def _is_said_to_nobody(item: Data) -> bool:
-    return not item["content"] or is_tool_part(item) or item["type"] in (*REASONING, "compaction")
+    return (
+        not (item["content"] or item.get("tool_calls"))
+        or is_tool_part(item)
+        or item["type"] in (*REASONING, "compaction")
+    )
 
 
 def _is_tool_traffic(part: Data) -> bool:
