@@ -129,16 +129,16 @@ def main() -> int:
         met = [
             terminal.first_paint[0] <= FIRST_PAINT_MS,
             measure("next finding", terminal, ["j"] * 15),
+            *(measure(f"open and close: {name}", terminal, [key, ESCAPE]) for name, key in DIALOGS.items()),
+            measure("other screens, and back", terminal, list("2131")),
+            measure("theme, ledger, zoom", terminal, list("TTttzz")),
+            measure("regroup", terminal, ["b"] * 5),
+            measure("filter, a letter", terminal, [*"/mailbox", ESCAPE]),
             measure("confirm", terminal, ["c"] * 10),
             measure("false alarm", terminal, ["x"] * 5),
             measure("undo", terminal, ["u"] * 15),
             measure("confirm the largest group, undo", terminal, ["C", "u"]),
-            *(measure(f"open and close: {name}", terminal, [key, ESCAPE]) for name, key in DIALOGS.items()),
-            measure("other screens, and back", terminal, list("2131")),
-            measure("regroup", terminal, ["b"] * 5),
-            measure("filter, a letter", terminal, list("/mailbox")),
         ]
-        terminal.press(ESCAPE)
         terminal.close()
 
         terminal = Terminal(long)

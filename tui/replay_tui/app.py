@@ -117,6 +117,10 @@ class ReplayApp(App[ReplayError]):
     ) -> bool:
         return await self.attempt(partial(super().run_action, action, default_namespace, namespaces)) is not False
 
+    def delay_update(self, delay: float = 0.005) -> None:
+        """Textual holds back the first frame of another screen, by default for as long as a key may take."""
+        super().delay_update(delay)
+
     def say(self, words: str) -> None:
         """In the top bar, for a moment."""
         self._saying = words

@@ -1,7 +1,7 @@
 """What every screen has: the bars, and the keys that work everywhere."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from textual.app import ComposeResult
@@ -41,8 +41,9 @@ class BaseScreen(Screen[None]):
         self.top_bar = TopBar()
         self._loaded: object = None
 
-    @property
+    @cached_property
     def host(self) -> "ReplayApp":
+        """Unlike `app`, it is still there for background work once the screen is closed."""
         return cast("ReplayApp", self.app)
 
     def body(self) -> ComposeResult:

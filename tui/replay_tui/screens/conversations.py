@@ -14,7 +14,7 @@ _MOST_ARRIVALS = 10 * PAGE
 class ConversationsScreen(ReadingScreen):
     def __init__(self) -> None:
         self.rows = ConversationList(id="list")
-        self.rows.border_title = "Conversations, the last ingested first"
+        self.rows.border_title = "Last ingested first"
         super().__init__(self.rows, "words of a message, a call or a result")
         self._more = False
         self._loads = 0  # the host's, when the list was made
