@@ -21,11 +21,16 @@ def _replacing(table: Mapping[str, str]) -> Callable[[str], str]:
 _respelt, _folded = _replacing(_SPELLING), _replacing(_SPELLING | _ACCENTS)
 
 
+def composed(text: str) -> str:
+    """Each letter and its accent as one character. Some systems write them apart."""
+    return unicodedata.normalize("NFC", text)
+
+
 def spell(text: str) -> str:
     """Like `fold`, but Latin accents stay, since they tell tenses apart: `cancelo`, `canceló`."""
-    return text.lower() if text.isascii() else _respelt(text.lower())
+    return text.lower() if text.isascii() else _respelt(composed(text).lower())
 
 
 def fold(text: str) -> str:
     """The result may be shorter than the text, so offsets do not carry over."""
-    return text.lower() if text.isascii() else _folded(text.lower())
+    return text.lower() if text.isascii() else _folded(composed(text).lower())

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import Stemmer
 from msgspec import Struct
 
-from replay.language.folding import fold, spell
+from replay.language.folding import composed, fold, spell
 from replay.language.identify import read_toml
 from replay.language.lexicon import NONE, Concepts, lexicon
 from replay.language.morphology import Affixes, Pymorphy, Reading
@@ -82,7 +82,7 @@ class _Chunks(dict[str, tuple[Word, ...]]):
         self._words = words
 
     def __missing__(self, chunk: str) -> tuple[Word, ...]:
-        words = tuple(map(self._words.__getitem__, _TOKEN.findall(chunk)))
+        words = tuple(map(self._words.__getitem__, _TOKEN.findall(composed(chunk))))
         if len(chunk) <= _LONGEST_WORD:
             self[chunk] = words
         return words

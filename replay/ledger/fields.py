@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from replay.language.folding import composed
+
 _BOUNDARY = re.compile(r"[_\-.\s]+|(?<=[a-z0-9])(?=[A-Z])")
 _DEPTH = 3
 _LEAVES = 600
@@ -38,4 +40,4 @@ def leaves(data: Any, key: str = "") -> Iterator[tuple[str, Any]]:
         elif isinstance(value, list):
             stack += [(key, inner) for inner in reversed(value[:_LEAVES])]
         else:
-            yield key, value
+            yield key, composed(value) if isinstance(value, str) else value

@@ -1,3 +1,6 @@
+from itertools import product
+from unicodedata import normalize
+
 import pytest
 
 from replay.checking import Checker
@@ -176,3 +179,13 @@ def test_an_old_success_does_not_cover_a_follow_up_with_no_verb():
 def test_neither_a_purpose_nor_the_report_of_a_lookup_is_a_claim(reply):
     asked = user("I want a refund for the tea set, and may cancel order A-200.")
     assert kinds(asked, calls("get_order", {"order_id": "A-200"}, {"status": "open"}), says(reply)) == []
+
+
+@pytest.mark.parametrize("written", ["%s", "to=%s", '{"to": "%s"}'])
+@pytest.mark.parametrize(("used", "expected"), [("Zoë Muñoz", []), ("François Côté", ["wrong-target"])])
+def test_accents_may_be_composed_or_not(written, used, expected):
+    for in_call, in_text in product(("NFC", "NFD"), repeat=2):
+        call, name = calls("send_email"), normalize(in_text, "Zoë Muñoz")
+        call[0]["tool_calls"][0]["function"]["arguments"] = normalize(in_call, written % used)
+        found = findings("false-claim", user(f"Email it to {name}"), call, says(f"I've sent the email to {name}."))
+        assert [finding.kind for finding in found] == expected
