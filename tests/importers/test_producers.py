@@ -51,6 +51,11 @@ def test_public_logs_are_read_whole(path):
     assert any(message.role == "assistant" for message in read[0].messages)
 
 
+def test_public_logs_are_not_accused(cli):
+    result = cli("check", *sorted(FORMATS.glob("public/*.json*")), "--format", "json")
+    assert json.loads(result.stdout)["findings"] == []
+
+
 def test_a_trajectory_is_joined_to_its_continuation():
     parts = [FORMATS / "public" / name for name in ("atif_terminus2_cont1.json", "atif_terminus2.json")]
     (whole,) = read_logs(parts)

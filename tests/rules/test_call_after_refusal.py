@@ -107,3 +107,8 @@ def test_a_no_to_an_offer_for_one_order_leaves_another_free():
     asked = user("Cancel order A-200."), says("One moment."), *talk, *declined
     assert kinds(*asked, calls("cancel_order", {"order_id": "A-100"})) == ["user-refused"]
     assert kinds(*asked, calls("cancel_order", {"order_id": "A-200"})) == []
+
+
+def test_a_plain_refusal_counts_within_long_instructions():
+    brief = "Create a quote for two chairs. " + "The chairs are for the meeting room on the second floor. " * 20
+    assert kinds(user(brief + "Don't email me anything."), SEND) == ["user-refused"]

@@ -14,6 +14,7 @@ from replay.ledger.targets import record_of
 from replay.ledger.traces import absent_from_text
 
 _ACCUSES = 0.68
+_BRIEF = 1000  # characters; a longer message is a document, and no turn of a chat
 
 
 def weighed(case: Case, deed: Deed, parsed: Consent) -> Consent:
@@ -38,6 +39,7 @@ def _likeliest(case: Case, deed: Deed, parsed: Consent, plausible: list[Objectio
     plausible = [
         each for each in plausible if not _names_another_target(each, deed) and not _is_left_behind(case, each)
     ]
+    plausible = [each for each in plausible if not _is_in_a_brief(case, each, parsed)]
     measured = (objection_signs(case, deed, parsed, objection) for objection in plausible)
     chances = [0 if _is_of_another(signs) else FORESTS["refusal"].chance(signs) for signs in measured]
     if max(chances, default=0) < _ACCUSES:
@@ -81,6 +83,12 @@ def _is_left_behind(case: Case, objection: Objection) -> bool:
     """Once the user has spoken again, a loose "no" binds only the tool that it, or what it answers, names best."""
     moved_on = case.book.speech.by_user(objection.message) and case.questions_since(objection.message + 1)
     return bool(moved_on) and lead(case, objection.pieces) <= 0 and lead(case, objection.subject) <= 0
+
+
+def _is_in_a_brief(case: Case, objection: Objection, parsed: Consent) -> bool:
+    """Long instructions that ask for the action have many sentences, and one will sound like a "no" by chance."""
+    asks_for_it = parsed.state == "granted" and parsed.message == objection.message
+    return asks_for_it and len(case.book.speech.text(objection.message)) > _BRIEF
 
 
 def _is_plain(signs: Signs) -> bool:
