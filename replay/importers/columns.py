@@ -32,6 +32,7 @@ _DETAILS = {  # these are no sign of what a table holds
     "date": "date day",
     "kind": "eventtype event messagetype type kind phase channel",
     "serial": "messageid id",
+    "user": "userid customerid clientid visitorid contactid enduserid",
     "prompt_version": "promptversion",
     "tags": "tags",
     "input_tokens": "inputtokens prompttokens",

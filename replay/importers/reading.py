@@ -156,6 +156,10 @@ class LogReader:
     def _interpret(self, record: Record) -> Iterator[Read]:
         value = record.value
         try:
+            if isinstance(value, list) and self._rows.mixes_users(value):
+                for row in value:
+                    yield from self._interpret(Record(row, record.source))
+                return
             reader = format_of(value) or added_format_of(value)
             if reader is None and (wrapped := wrapped_records(value)):
                 for item in [wrapped] if begins_history(wrapped[0]) else wrapped:

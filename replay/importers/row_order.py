@@ -19,6 +19,7 @@ class Row(Struct):
     prompt_version: str = ""
     tags: tuple[str, ...] = ()
     usage: Usage | None = None
+    user: str = ""
 
 
 def in_order(rows: list[Row]) -> list[Row]:

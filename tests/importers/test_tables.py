@@ -151,3 +151,30 @@ user,tool_result,quote,ok,vip,,"""
 def test_a_row_with_its_conversation_left_blank_is_named():
     named, blank = read_bytes(b"chat_id,role,text\n7,user,Hi\n,bot,Hello\n", "t")
     assert (blank.source, len(named.gaps)) == ("t:3", 1)
+
+
+def by_users(*said):
+    return [dict(zip(("user_id", "role", "text"), line.split(" "), strict=True)) for line in said]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        json.dumps,
+        lambda rows: "\n".join(map(json.dumps, rows)),
+        lambda rows: "\n".join(map(",".join, [rows[0], *(row.values() for row in rows)])),
+    ],
+)
+def test_with_no_conversation_column_users_are_kept_apart(outline, write):
+    rows = by_users("7 user Hi", "8 user Hola", "8 assistant Buenas", "7 assistant Hello")
+    assert {each.id: outline(each) for each in read_bytes(write(rows).encode())} == {
+        "7": ["user: Hi", "assistant: Hello"],
+        "8": ["user: Hola", "assistant: Buenas"],
+    }
+
+
+def test_a_user_column_that_names_the_author(read):
+    (alone,) = read(*by_users("7 user Hi", "bot assistant Hello"))
+    assert len(alone.messages) == 2
+    *_, fault = read_bytes(json.dumps(by_users("7 user Hi", "8 user Hola", "bot assistant Hello")).encode())
+    assert "several users and no conversation column" in fault.reason

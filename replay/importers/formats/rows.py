@@ -1,5 +1,6 @@
 """Home-made transcripts with a row for each message, from CSV, JSONL or SQLite."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from replay.contract.sections.columns import Columns
@@ -15,6 +16,8 @@ from replay.importers.row_order import Row, in_order
 from replay.importers.times import is_day_first, read_time
 from replay.importers.values import Data, as_data, as_list, as_text, first, present
 
+_WHOSE = "the table has several users and no conversation column, and the row names none of those users"
+
 
 class Rows:
     """The one format that the contract has a say in."""
@@ -24,6 +27,12 @@ class Rows:
 
     def recognises(self, record: object) -> bool:
         return isinstance(record, dict) and (is_transcript(record, self._columns) or is_message(record))
+
+    def mixes_users(self, records: list[object]) -> bool:
+        """Whether a list of messages is the rows of a table, and not one history."""
+        rows = (row for row in records if isinstance(row, dict) and "user" in find_columns(row, self._columns))
+        cells = (row_fields(row, self._columns) for row in rows)
+        return len({as_text(row.get("user")) for row in cells if role_named(row.get("role")) == "user"} - {""}) > 1
 
     def read(self, record: Data, source: str) -> Iterator[Row]:
         fields = row_fields(record, self._columns)
@@ -44,6 +53,7 @@ class Rows:
             prompt_version=as_text(fields.get("prompt_version")),
             tags=tuple(map(as_text, as_list(as_data(fields.get("tags"))))),
             usage=read_usage(record) or read_usage({"usage": fields}),
+            user=as_text(fields.get("user")).strip(),
         )
 
     def assemble(self, rows: Iterable[Row]) -> Iterator[Conversation | Unreadable]:
@@ -51,7 +61,8 @@ class Rows:
         pile: Pile[Row] = Pile()
         named: set[str] = set()  # files with a row that names its conversation
         blank: set[str] = set()  # and with one that leaves that cell empty
-        for row in rows:
+        by_user: set[str] = set()  # files whose conversations are told apart by their users
+        for row in _named_by_user(rows, by_user):
             day_first = is_day_first([row.time]) if day_first is None else day_first
             pile.append(row, (row.conversation or "", "" if row.conversation else file_of(row.source)))
             if row.conversation is not None:
@@ -59,8 +70,8 @@ class Rows:
         for group in pile.groups():
             file = file_of(group[0].source)
             if not group[0].conversation and file in named and file in blank:
-                reason = f"the row names no conversation, though others do ({len(group):,} such in all)"
-                yield Unreadable(group[0].source, reason)
+                reason = _WHOSE if file in by_user else "the row names no conversation, though others do"
+                yield Unreadable(group[0].source, f"{reason} ({len(group):,} such in all)")
                 continue
             faults = list(_read_times(group, day_first))
             yield from faults[:1]
@@ -100,6 +111,24 @@ class Rows:
                 result.text = result.text or row_error(fields)
             messages += results
         return messages
+
+
+def _named_by_user(rows: Iterable[Row], files: set[str]) -> Iterator[Row]:
+    """In a file with several users and no conversation column, each user has a conversation. Adds it to `files`."""
+    users: defaultdict[str, set[str]] = defaultdict(set)
+    unnamed: Pile[Row] = Pile()
+    for row in rows:
+        if row.conversation is not None:
+            yield row
+            continue
+        unnamed.append(row)
+        if row.user and any(message.role == "user" for message in row.messages):
+            users[file_of(row.source)].add(row.user)
+    files.update(file for file, own in users.items() if len(own) > 1)
+    for row in unnamed:
+        if (file := file_of(row.source)) in files:
+            row.conversation = row.user if row.user in users[file] else ""  # a reply may bear the assistant's own id
+        yield row
 
 
 def _conversation(rows: list[Row], *, is_damaged: bool) -> Conversation:
