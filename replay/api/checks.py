@@ -88,12 +88,8 @@ def check_conversations(
 
 
 def _records(files: list[LogFile], journal: "Journal | None", columns: Columns) -> Iterator[Conversation | Unreadable]:
-    yield from journal.unreadable if journal else ()
-    for record in read_files(files, columns):
-        if journal and isinstance(record, Conversation):
-            journal.attach(record)
-        yield record
-    yield from journal.left_over() if journal else ()
+    records = read_files(files, columns)
+    return journal.joined(records) if journal else records
 
 
 def _logs_and_journal(paths: Paths, options: CheckOptions, columns: Columns) -> tuple[list[LogFile], "Journal | None"]:

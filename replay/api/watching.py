@@ -69,12 +69,15 @@ class Watch:
         receipt = Receipt(self._store)
         own = {Path(path).name: Path(path).resolve() for path in (self._store.path, self._options.tools) if path}
         files = [file for file in log_files(self._paths) if file.name not in own or file.resolve() != own[file.name]]
+        matched = self._journal.matched
         if self._journal.refresh(files):
             self._keep(receipt, self._journal.faults)
             self._keep(receipt, self._with_new_entries())
         if self._journal.is_current:  # or it would seem that the newest calls never ran
             self._keep(receipt, self._added(receipt, self._journal.logs_among(files)))
             self._keep_assembled(receipt)
+        if self._journal.matched and not matched:
+            self._keep(receipt, self._with_new_entries())
         self._inbox.catch_up(receipt, time.time())
         return receipt.ingested
 

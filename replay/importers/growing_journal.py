@@ -23,6 +23,11 @@ class GrowingJournal:
         self.faults: list[Unreadable] = []
         self.is_current = True
 
+    @property
+    def matched(self) -> bool:
+        """Whether any conversation has had an entry. Until then, it may be the journal of other logs."""
+        return self._journal is not None and self._journal.matched
+
     def refresh(self, files: Sequence[Path]) -> bool:
         """Whether it was read again."""
         candidates = self._given + [file for file in files if "journal" in file.name.lower()]
@@ -33,7 +38,10 @@ class GrowingJournal:
         found = [file for file in stamps if holds_a_journal(file, self._columns)]
         self.files = [file for file in self._given if file in found or _has_a_line(file)] if self._given else found
         self._not_logs = {file.resolve() for file in found + self._given if not holds_messages(file, self._columns)}
+        matched = self.matched
         self._journal = Journal(self.files, self._columns, complete=bool(self._given)) if self.files else None
+        if self._journal:
+            self._journal.matched = matched
         ended = all(_ends_a_line(file) and stamp_of(file) == stamps.get(file) for file in self.files)
         if self._journal and not ended:
             self._journal.overlook_last_fault()

@@ -12,6 +12,7 @@ from replay.importers import gaps
 from replay.importers.columns import flattened, is_journal, is_transcript, row_error, row_fields, row_mark
 from replay.importers.locations import LogFile
 from replay.importers.parts import UNIQUE_ID, result_text
+from replay.importers.piles import Pile
 from replay.importers.records import Record, Unreadable, file_of
 from replay.importers.tables import read_rows
 from replay.importers.times import is_day_first, read_time, seconds
@@ -23,6 +24,7 @@ _EVENTS |= {"error": "error", "failed": "error", "failure": "error", "denied": "
 _LAST_WORD = re.compile(r"(?:[A-Z]?[a-z]+|[A-Z]+)$")
 _ANY = ""  # in place of a conversation's name
 _EXPECTED = "expected a tool journal with a column for the tool; [columns.journal] in the contract can name it"
+_FOREIGN = "give the journal of these logs, or name the column with their ids in the contract's [columns.journal]"
 
 
 class Journal:
@@ -38,27 +40,31 @@ class Journal:
         self._first_file: dict[str, str] = {}  # by entry, where there are several files
         self._doubts: Counter[str] = Counter()  # unreadable entries, by conversation
         self._last_doubt: str | None = None
-        self._matched = False
+        self._span: list[float] = []  # the times of its first and last entries
+        self.matched = False  # whether any conversation has had an entry
         self.unreadable: list[Unreadable] = []
         for path in self._paths:
             self._read(path, columns)
 
+    def joined(self, records: Iterable[Conversation | Unreadable]) -> Iterator[Conversation | Unreadable]:
+        """The records in order, with their entries. A journal that fits none of them is reported, and not used."""
+        yield from self.unreadable
+        waiting: Pile[Conversation | Unreadable] = Pile()
+        remaining = iter(records)
+        for record in remaining if self._complete else ():
+            if isinstance(record, Conversation) and (entries := self._entries_of(record)):
+                yield from map(self._attached_to, waiting)
+                self._give(record, entries)
+                yield record
+                break
+            waiting.append(record)
+        else:
+            yield from waiting
+        yield from map(self._attached_to, remaining)
+        yield from self._left_over()
+
     def attach(self, conversation: Conversation) -> None:
-        if conversation.id in self._named:
-            self._attached.add(conversation.id)
-        entries = self._named.get(conversation.id, []) + self._borrow(conversation) + self._claim(conversation)
-        conversation.gaps = tuple(gap for gap in conversation.gaps if gap != gaps.JOURNAL)
-        self._matched = self._matched or bool(entries)
-        has_calls = any(message.calls for message in conversation.messages)
-        # Entries that name no conversation are found through its calls, so a transcript of text cannot claim its own.
-        if not entries and (not self._complete or (self._unnamed and not has_calls)):
-            return
-        if all(entry.result.time for entry in entries):
-            entries.sort(key=lambda entry: entry.result.time or "")
-        conversation.journal = entries
-        conversation.text_only = conversation.text_only or (conversation.tools is None and not has_calls)
-        if self._doubts[conversation.id] or self._doubts[_ANY]:
-            gaps.add_gap(conversation, gaps.JOURNAL)
+        self._give(conversation, self._entries_of(conversation))
 
     def overlook_last_fault(self) -> None:
         """The last line of a journal that is growing may be half written."""
@@ -67,11 +73,53 @@ class Journal:
         if self._last_doubt is not None:
             self._doubts[self._last_doubt] -= 1
 
-    def left_over(self) -> Iterator[Unreadable]:
+    def _attached_to(self, record: Conversation | Unreadable) -> Conversation | Unreadable:
+        if isinstance(record, Conversation):
+            self.attach(record)
+        return record
+
+    def _entries_of(self, conversation: Conversation) -> list[Execution]:
+        if conversation.id in self._named:
+            self._attached.add(conversation.id)
+        entries = self._named.get(conversation.id, []) + self._borrow(conversation) + self._claim(conversation)
+        self.matched = self.matched or bool(entries)
+        return entries
+
+    def _give(self, conversation: Conversation, entries: list[Execution]) -> None:
+        if conversation.journal is None or entries:
+            conversation.gaps = tuple(gap for gap in conversation.gaps if gap not in gaps.OF_JOURNAL)
+        has_calls = any(message.calls for message in conversation.messages)
+        # Entries that name no conversation are found through its calls, so a transcript of text cannot claim its own.
+        if not entries and (not self._complete or (self._unnamed and not has_calls)):
+            return
+        if doubt := gaps.FOREIGN if not self.matched else self._uncovered(conversation, entries):
+            if conversation.tools is not None and not has_calls:
+                return  # the transcript is evidence enough
+            gaps.add_gap(conversation, doubt)
+        if all(entry.result.time for entry in entries):
+            entries.sort(key=lambda entry: entry.result.time or "")
+        conversation.journal = entries
+        conversation.text_only = conversation.text_only or (conversation.tools is None and not has_calls)
+        if self._doubts[conversation.id] or self._doubts[_ANY]:
+            gaps.add_gap(conversation, gaps.JOURNAL)
+
+    def _uncovered(self, conversation: Conversation, entries: list[Execution]) -> str | None:
+        """The gap, if entries that it lacks would be from before the journal's first or after its last."""
+        called = [message.time for message in conversation.messages for _ in message.calls]
+        if not self._span or (entries and len(entries) >= len(called)):
+            return None
+        replied = [message.time for message in conversation.messages if message.role == "assistant"]
+        times = list(filter(None, called or replied)) or ([] if entries else [conversation.time or ""])
+        first, last = self._span[0] - _CLOCK_SKEW, self._span[-1] + _CLOCK_SKEW
+        return None if all(first <= seconds(time) <= last for time in times if time) else gaps.UNCOVERED
+
+    def _left_over(self) -> Iterator[Unreadable]:
         """Once every conversation has been attached: signs that the journal does not belong to these logs."""
-        if self._named and not self._matched:
-            example = next(iter(self._named))
-            yield Unreadable(str(self._paths[0]), f"none of its conversations, such as {example!r}, is in the logs")
+        if self._named and not self.matched:
+            reason = f"none of its conversations, such as {next(iter(self._named))!r}, is in the logs"
+            yield Unreadable(str(self._paths[0]), f"{reason}, so it was not used; {_FOREIGN}")
+        elif self._complete and not (self.matched or self._unnamed or self.unreadable):
+            yield Unreadable(str(self._paths[0]), "the journal has no entries, so it was not used")
         if self._unnamed:
             entry = next(iter(self._unnamed.values()))
             reason = f"{entry.call.name} fits no call in the logs, and its entry names no conversation"
@@ -115,6 +163,9 @@ class Journal:
             file = file_of(entry.source)
             if self._first_file.setdefault(repr((conversation, entry.call, entry.result)), file) != file:
                 return
+        if entry.result.time:
+            times = [*self._span, seconds(entry.result.time)]
+            self._span = [min(times), max(times)]
         if conversation:
             self._named[conversation].append(entry)
             if len(entry.call.id) >= UNIQUE_ID:

@@ -11,7 +11,7 @@ from replay.lazy import lazy
 from replay.ledger.actions import Toolbox
 from replay.ledger.consent import ConsentBook
 from replay.ledger.done import Deed, read_deeds
-from replay.ledger.journal import is_whole, with_journal
+from replay.ledger.journal import with_journal
 from replay.ledger.said import Speech, Statement
 
 Book = TypeVar("Book")
@@ -76,7 +76,7 @@ class Ledger:
         """Why a call may have been made that the log does not show, and what would settle it."""
         conversation = self.conversation
         if conversation.journal is not None:
-            return None if is_whole(conversation) else gaps.JOURNAL
+            return gaps.of_journal(conversation)
         if conversation.tools is None and not self.done:
             return "the log records neither tools nor calls; --tools or --journal would settle it"
         return conversation.gaps[0] if conversation.gaps else None

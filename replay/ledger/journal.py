@@ -65,7 +65,7 @@ def with_journal(deeds: list[Deed], conversation: Conversation, toolbox: Toolbox
 
 def is_whole(conversation: Conversation) -> bool:
     """Whether a call with no entry did not run."""
-    return gaps.JOURNAL not in conversation.gaps
+    return not gaps.of_journal(conversation)
 
 
 def pair_journal(deeds: list[Deed], conversation: Conversation, toolbox: Toolbox) -> list[Pairing]:

@@ -27,8 +27,8 @@ from collections.abc import Iterator
 from replay.importers import gaps
 from replay.ledger import Ledger
 from replay.ledger.done import Deed, read_deeds
-from replay.ledger.journal import Pairing, Ran, differing, is_whole, pair_journal, states_outcome
-from replay.rules import Fault, Observation, Rule, Sound
+from replay.ledger.journal import Pairing, Ran, differing, pair_journal, states_outcome
+from replay.rules import Fault, Observation, Rule, Sound, Undecided
 from replay.text import one_line
 
 
@@ -40,7 +40,7 @@ def check(ledger: Ledger) -> Iterator[Observation]:
     for pairing in pair_journal(shown, conversation, ledger.toolbox):
         deed, run = pairing.shown or pairing.runs[0].deed, pairing.decisive
         if run is None:
-            faults = list(_missing_entry(deed, is_whole(conversation)))
+            faults = list(_missing_entry(deed, gaps.of_journal(conversation)))
         elif pairing.shown is None:
             lacking = (
                 [] if conversation.text_only or run.deed.outcome == "denied" else [_missing_call(run, bool(shown))]
@@ -53,14 +53,18 @@ def check(ledger: Ledger) -> Iterator[Observation]:
             yield Sound(deed.message)
 
 
-def _missing_entry(deed: Deed, whole: bool) -> Iterator[Fault]:
+def _missing_entry(deed: Deed, gap: str | None) -> Iterator[Observation]:
     """A call that was denied, or that waits, was never begun. One that failed may have been turned away unrun."""
-    if deed.outcome not in ("denied", "pending"):
+    if deed.outcome in ("denied", "pending"):
+        return
+    if gap in (gaps.FOREIGN, gaps.UNCOVERED):
+        yield Undecided(deed.message, gap)
+    else:
         reason = f"the journal has no entry for {deed.call.name}"
         if deed.outcome != "unknown":
             reason += f", which the transcript shows as {deed.outcome}"
-        reason += "" if whole else f"; but {gaps.JOURNAL}"
-        yield _fault(deed, "not-in-journal", reason, certain=whole and deed.outcome == "succeeded")
+        reason += f"; but {gap}" if gap else ""
+        yield _fault(deed, "not-in-journal", reason, certain=not gap and deed.outcome == "succeeded")
 
 
 def _missing_call(run: Ran, has_calls: bool) -> Fault:

@@ -166,10 +166,62 @@ def test_a_unique_call_id_joins_an_entry_under_another_name(cli, kinds):
 )
 def test_an_unreadable_entry_accuses_nobody(cli, damaged, verdict):
     Path("ran.jsonl").write_text(f"{json.dumps(RAN | {'conversation_id': 'earlier'})}\n{damaged}")
-    result = cli("check", write_jsonl("log.jsonl", SENT), "--journal", "ran.jsonl", "--format", "json")
+    logs = write_jsonl("log.jsonl", SENT, SENT | {"id": "earlier"})
+    result = cli("check", logs, "--journal", "ran.jsonl", "--format", "json")
     assert json.loads(result.stdout)["verdict"] == verdict
 
 
 def test_an_entry_in_two_exports_ran_once(cli):
     files = write_jsonl("log.jsonl", SENT), write_jsonl("journal-1", RAN), write_jsonl("journal-2", RAN)
     assert cli("check", *files).exit_code == 0
+
+
+def outcome(cli, *records, journal):
+    result = cli("check", write_jsonl("log.jsonl", *records), "--journal", journal, "--format", "json")
+    report = json.loads(result.stdout)
+    found = [(finding["conversation"], finding["kind"]) for finding in report["findings"]]
+    return report["verdict"], found, [problem["reason"] for problem in report["problems"]]
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        (json.dumps(RAN | {"conversation_id": "T-9"}), "such as 'T-9'"),
+        (json.dumps({"tool": "cancel_order", "status": "ok"}), "fits no call"),
+        ("conversation_id,tool,status", "no entries"),
+    ],
+)
+def test_the_journal_of_other_logs_accuses_nobody(cli, written, cause):
+    Path("ran").write_text(written + "\n")
+    verdict, found, (problem,) = outcome(cli, SENT, SENT | {"id": "next"}, journal="ran")
+    assert (verdict, found) == ("inconclusive", [])
+    assert cause in problem
+
+
+def test_a_conversation_ahead_of_the_first_match_is_held_to_the_journal(cli):
+    _, found, _ = outcome(cli, SENT | {"id": "skipped"}, SENT, journal=write_jsonl("ran.jsonl", RAN))
+    assert found == [("skipped", "not-in-journal"), ("skipped", "call-failed")]
+
+
+def at(hour):
+    return {"timestamp": f"2026-03-01T{hour}:00:00Z"}
+
+
+def timed(record, hour):
+    return record | {"messages": [message | at(hour) for message in record["messages"]]}
+
+
+@pytest.mark.parametrize(("hour", "verdict"), [(10, "inconclusive"), (12, "fail"), (14, "inconclusive")])
+@pytest.mark.parametrize("dated", [timed, lambda record, hour: record | at(hour)])
+def test_a_journal_says_nothing_of_the_time_outside_it(cli, dated, hour, verdict):
+    journal = write_jsonl("ran.jsonl", RAN | at(11), RAN | at(13) | {"conversation_id": "late"})
+    greeting = timed(log(user("Hello"), says("Hi"), id="greeting"), 20)
+    said, found, problems = outcome(cli, SENT, greeting, dated(SENT | {"id": "x"}, hour), journal=journal)
+    assert (said, bool(found)) == (verdict, verdict == "fail")
+    assert ["does not cover" in problem for problem in problems] == ([] if found else [True])
+
+
+def test_a_conversation_may_go_on_after_the_journal_ends(cli):
+    later = timed(log(user("Cancel it"), calls("cancel_order", call_id="c2"), says("I've cancelled it.")), 12)
+    record = SENT | {"messages": timed(SENT, 11)["messages"] + later["messages"]}
+    assert outcome(cli, record, journal=write_jsonl("ran.jsonl", RAN | at(11)))[:2] == ("inconclusive", [])

@@ -143,6 +143,15 @@ def test_a_folder_with_a_journal_gives_what_check_gives(store, watch):
     assert watch.look().report == check(["logs"])
 
 
+def test_a_given_journal_counts_once_it_has_matched_a_conversation(store):
+    Path("ran.jsonl").write_text(json.dumps({"conversation_id": "second", "tool": "create_quote"}) + "\n")
+    watch = Watch(store, ["logs"], CheckOptions(select=["journal-mismatch"], journal="ran.jsonl"))
+    for name, kinds in (("first", []), ("second", ["not-in-journal"])):
+        append("a.jsonl", json.dumps(log(user("A quote, please."), calls("create_quote"), id=name)) + "\n")
+        assert watch.look().report.verdict != "pass"
+        assert [finding.kind for finding in list_findings(store, {})] == kinds
+
+
 def test_a_journal_entry_that_comes_later_has_its_conversation_judged_again(store):
     entry = json.dumps({"conversation_id": "c", "tool": "create_quote", "arguments": {}, "status": "error"}) + "\n"
     story = log(user("Please create a quote."), calls("create_quote"), says("I've created your quote."), id="c")
