@@ -33,12 +33,13 @@ class JudgeCost(Struct, frozen=True):
 
 
 def save_judgements(store: Store, judged: Iterable[tuple[str, Judgement]]) -> None:
-    """Each comes with its run, and takes the place of an earlier one, except that an error erases no verdict."""
+    """Each comes with its run, and takes the place of an earlier one, unless it would erase a verdict or a bill."""
     with store.writing():
         for run, judgement in judged:
             place = [run, judgement.conversation, judgement.turn, judgement.repeat, judgement.rule]
-            settled = f"SELECT 1 FROM judge_keys JOIN judgements USING (ticket) WHERE {_PLACE} AND verdict != 'error'"
-            if judgement.verdict == "error" and store.db.execute(settled, place).fetchone():
+            query = f"SELECT verdict FROM judge_keys JOIN judgements USING (ticket) WHERE {_PLACE}"
+            earlier = store.db.execute(query, place).fetchone()
+            if earlier and judgement.verdict == "error" and (earlier[0] != "error" or judgement.cost == 0):
                 continue
             ticket = uuid4().hex
             store.db.execute(f"DELETE FROM judge_keys WHERE {_PLACE}", place)

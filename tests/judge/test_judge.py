@@ -165,6 +165,13 @@ def test_an_unreadable_reply_is_asked_for_again(store):
     assert dialogue(store, ["curt"], faults("Read")).verdict == "pass"
 
 
+def test_a_request_that_was_never_sent_erases_no_cost(store):
+    replay(store, "curt", RUDE)
+    dialogue(store, ["curt"], Scripted("critic", "?", cost=0.2))
+    judge(store, ["curt"], Scripted("critic", "?"), JudgeSettings(["dialogue"], cache="offline"))
+    assert judge_cost(store, "curt").cost == 0.2
+
+
 def test_an_imported_label_overrules_a_verdict(store, cli):
     replay(store, "curt", RUDE, conversations=2)
     dialogue(store, ["curt"], faults("Read"))
