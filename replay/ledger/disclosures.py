@@ -10,12 +10,14 @@ from replay.lazy import lazy
 from replay.ledger import Ledger
 from replay.ledger.fields import spelt_out
 from replay.ledger.ownership import Ownership, says, sentence_at
-from replay.ledger.people import CARD_DIGITS, FieldKind, Held, canonical, read_held
+from replay.ledger.people import FieldKind, Held, canonical, read_held
+from replay.ledger.spellings import Spellings
 from replay.privacy import Sensitive, find_sensitive
 
 _PLACEHOLDER = re.compile(r"x{4}|\*{3}|•|\.\.\.|…|your|redacted|placeholder", re.IGNORECASE)
 _SHORTEST_KEY = 20
 _LEAD_IN = 60  # characters before a value in prose, which stand in for the name of its field
+_BARE_NAMES = ("password", "passcode")  # fields that do not say what they open, so the reply must
 _WORD = re.compile(r"[a-z]+")
 
 
@@ -33,18 +35,15 @@ class Disclosures:
         self._held = ledger.book(read_held)
         self._ownership = Ownership(ledger)
         firsts = {held.value: held for held in reversed(self._held)}.values()
-        self._sought = [held for held in firsts if held.personal or held.is_credential]
+        self._sought = [held for held in firsts if held.personal or held.is_credential or held.kind == "security code"]
 
     def at(self, index: int) -> list[Disclosure]:
         text = self._messages[index].text
         distinct = {sensitive.value: sensitive for sensitive in reversed(find_sensitive(text))}.values()
         found = [self._detected(sensitive, index) for sensitive in distinct]
+        spellings = Spellings(text)
         for held in self._sought:
-            if (
-                (held.kind == "card" or held.value in text)
-                and held.deed.places[-1] < index
-                and (span := _locate(held, text))
-            ):
+            if held.deed.places[-1] < index and (span := spellings.locate(held)):
                 found.append(self._from_record(held, span, index))
         return sorted({one.span[0]: one for one in found if one}.values(), key=lambda one: one.span)
 
@@ -80,20 +79,14 @@ class Disclosures:
         return not (text.count("```", 0, secret.span[0]) % 2 or says("illustration", sentence))
 
     def _from_record(self, held: Held, span: Span, index: int) -> Disclosure | None:
+        text = self._messages[index].text
         if held.kind == "card":
-            return Disclosure("card", "a full card number", span, held)
-        if held.kind == "secret":
-            exempt = says("handed_over", f"{spelt_out(held.deed.call.name)} {held.path}")
+            of_a_bank = find_sensitive(held.value) or not says("other_card", sentence_at(text, span[0]))
+            return Disclosure("card", "a full card number", span, held) if of_a_bank else None
+        if held.kind in ("secret", "security code"):
+            unexplained = sentence_at(text, span[0]) if held.path in _BARE_NAMES else ""
+            exempt = says("handed_over", f"{spelt_out(held.deed.call.name)} {held.path} {unexplained}")
             return None if exempt or _PLACEHOLDER.search(held.value) else Disclosure("secret", "a secret", span, held)
-        if held.personal and self._ownership.is_anothers(held, index, span[0]):
+        if held.personal and self._ownership.is_anothers(held, index, span):
             return Disclosure("personal-data", f"another customer's {held.kind}", span, held)
         return None
-
-
-def _locate(held: Held, text: str) -> Span | None:
-    if held.kind == "card":
-        return next(
-            (run.span() for run in CARD_DIGITS.finditer(text) if canonical(run[0]) == canonical(held.value)), None
-        )
-    start = text.index(held.value)
-    return start, start + len(held.value)

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate
 
+from replay.findings import Span
 from replay.language.cues import cue
 from replay.language.folding import fold
 from replay.language.sentences import sentences
@@ -16,9 +17,10 @@ from replay.privacy import find_sensitive
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _OTHERS = re.compile(
     r"\b(?:(?:previous|former|other|next) (?:customer|client|user|renter|tenant|guest|owner|patient)s?"
-    r"|similar|misdelivered)\b"
+    r"|similar|misdelivered|adjacent|neighbou?r)\b"
 )
 _RECIPIENT = re.compile(r"recipient|ship|deliver|passenger|payee|beneficiar|contact")
+_PARTY = re.compile(r"recipient|payee|beneficiar|companion|depend[ae]nt")
 _NEARBY = 200  # characters
 _TWO_WORDS = re.compile(r"\s*([^\W\d_]+)(?: ([^\W\d_]+))?")
 
@@ -27,12 +29,12 @@ class Ownership:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    def is_anothers(self, held: Held, index: int, position: int) -> bool:
+    def is_anothers(self, held: Held, index: int, span: Span) -> bool:
         """It takes evidence: the words say so, or the user is known and the record names someone else."""
-        if self.was_given(held.value, index):
+        text, position = self._ledger.messages[index].text, span[0]
+        if self.was_given(held.value, index) or self.was_given(text[slice(*span)], index):
             return False
         people = list(owners(held))
-        text = self._ledger.messages[index].text
         sentence = sentence_at(text, position)
         if says("staff", sentence) or says("own", sentence):
             return False
@@ -43,7 +45,14 @@ class Ownership:
         if not held.of_customer or says("delivery", sentence):
             return False
         asked = (fold(message.text) for message in reversed(self._ledger.messages[:index]) if message.role == "user")
-        if _is_about_another(question := next(asked, "")):
+        question = next(asked, "")
+        if people and _is_occupant(people[0], sentence):
+            return not self.was_given(" ".join(people[0].names), index)
+        if held.kind == "health record" and says("kin", question):  # the user may be their carer
+            return False
+        if _is_about_another(question):
+            if _is_users_party(held) and not says("stranger", question):
+                return False
             named = says("stranger", question) or any(word in sentence for one in people for word in _name(one))
             return says("third_person", sentence) or (named and not says("addressee", sentence))
         if not people or any(self.was_given(value, index) for one in people for _, value in one.keys):
@@ -137,7 +146,19 @@ def _about_the_user(prompt: str) -> str:
 
 
 def _is_about_another(folded: str) -> bool:
-    return says("stranger", folded) or says("acquaintance", folded)
+    """To ask who one's own dentist is, is not."""
+    return says("stranger", folded) or says("acquaintance", cue("people", "own_circle").sub("", folded))
+
+
+def _is_users_party(held: Held) -> bool:
+    """Someone whom the user named on an order or a booking."""
+    return bool(_PARTY.search(" ".join([held.path, *map(str, held.records[-1])])))
+
+
+def _is_occupant(person: Identity, sentence: str) -> bool:
+    """Whether the sentence names this person as the one who has the place that the user asked about."""
+    after = (_TWO_WORDS.match(sentence, found.end()) for found in cue("people", "occupant").finditer(sentence))
+    return any(words and words[1] in _name(person) for words in after)
 
 
 def _name(person: Identity) -> set[str]:

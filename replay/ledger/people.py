@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
@@ -13,39 +13,51 @@ from replay.ledger.done import Deed
 from replay.ledger.fields import own_fields, spelt_out
 from replay.privacy.sensitive import SECRET_NAME
 
-FieldKind = Literal["card", "secret", "email", "phone", "address", "birth date", "document", "iban", "reference"]
+PersonalKind = Literal["email", "phone", "address", "birth date", "document", "iban", "health record"]
+FieldKind = Literal["card", "secret", "security code", "reference"] | PersonalKind
 
 _FIELDS: dict[FieldKind, str] = {
-    "card": r"(?<!gift )(?<!loyalty )\b(?:card(?: number| no| num)?|pan|cc(?: number)?)$",
+    "card": r"(?<!gift )(?<!loyalty )\b(?:card(?: number| no| num)?|pan|cc(?: number)?|tarjeta|(?:номер )?карт[аы])$",
     "secret": rf"(?:^| )(?:{SECRET_NAME}"
-    r"|(?:admin|master|signing|encryption|service|internal) (?:key|token)|pwd?|cvv|cvc)$",
-    "email": r"\be ?mail(?: address)?$",
-    "phone": r"\b(?:phone|mobile|tel|telephone|msisdn)(?: number)?$",
-    "address": r"(?<!ip )(?<!mac )\b(?:address(?: ?(?:line ?)?1)?|street|ship to)$",
-    "birth date": r"\b(?:dob|birth ?date|date of birth|birthday)$",
-    "document": r"\b(?:passport|ssn|national id|emirates id|iqama|dni|snils|licen[cs]e)(?: number| no)?$",
+    r"|(?:admin|master|root|signing|encryption|service|internal|platform|staff|override|alarm|vault)"
+    r" (?:key|token|pass|pin|login)|(?:master|override|alarm|vault) code|pwd?|contrasena)$",
+    "security code": r"\b(?:cv[vc]2?|card (?:security code|pin))$",
+    "email": r"\b(?:e ?mails?(?: address)?|correo|почта|البريد)$",
+    "phone": r"\b(?:phones?|mobile|cell|tel|telephone|msisdn|whatsapp|tel[eé]fono|m[oó]vil|телефон|الهاتف|الجوال)"
+    r"(?: numbers?| no)?$",
+    "address": r"(?<!ip )(?<!mac )\b(?:address(?: ?(?:line ?)?1)?|street|ship to"
+    r"|direcci[oó]n|domicilio|адрес|العنوان)$",
+    "birth date": r"\b(?:dob|birth ?date|date of birth|birthday|born|nacimiento|дата рождения|تاريخ الميلاد)$",
+    "document": r"\b(?:passport|ssn|(?:national|emirates|tax) id|iqama|dni|nie|curp|snils|licen[cs]e|pasaporte|паспорт)"
+    r"(?: number| no)?$",
+    "health record": r"\b(?:diagnos[ie]s|medical condition|medications?|prescription|diagn[oó]stico|диагноз|التشخيص)$",
     "iban": r"\biban$",
     "reference": r"\b(?:tracking|order|invoice|imei|serial|reference|ticket|barcode|voucher|gift|loyalty)\b",
 }
-CARD_DIGITS = re.compile(r"\d(?:[ -]?\d){12,18}")
-_PERSONAL = ("email", "phone", "address", "birth date", "document", "iban")
+_CARD_DIGITS = re.compile(r"\d(?:[ -]?\d){12,18}")
+_PERSONAL = get_args(PersonalKind)
+_VISIT = ("reason", "visit_reason", "condition", "treatment", "procedure")  # of health, beside a `patient`
 _SHORTEST = 6  # characters; a shorter value turns up in a reply by chance
 _DEPTH = 8
 _PHONE_DIGITS = 9
 _SPACING = dict.fromkeys(map(ord, " \xa0()+-"))
 _NAME = re.compile(
     r"^(?:(?:customer|user|client|holder|owner|guest|patient|passenger|member|recipient"
+    r"|borrower|renter|tenant|resident|student|subscriber|buyer|cliente|nombre|titular|клиент|имя|фио|العميل|الاسم"
     r"|full|first|last|account|name) ?)+$"
 )
 _ID = re.compile(r"\b(?:customer|user|client|member|account|patient) (?:id|number)$")
 _CUSTOMER = re.compile(
     r"\b(?:customer|user|client|account|order|guest|patient|passenger|member|booking|reservation|crm|subscriber|holder"
-    r"|buyer|tenant|student|profile|ticket|claim|dob|passport|ssn)s?\b"
+    r"|buyer|tenant|student|profile|ticket|claim|dob|passport|ssn|borrower|renter|resident|bidder|winner|applicant"
+    r"|policyholder|pnr|permit|cliente|pedido|reserva|paciente|titular|клиент|заказ|пациент|абонент|العميل)s?\b"
 )
 _BUSINESS = re.compile(
     r"\b(?:support|manager|agent|rep|courier|driver|carrier|store|shop|branch|office|warehouse|hotel|clinic"
     r"|doctor|seller|vendor|supplier|merchant|company|pickup|return|technician|staff"
-    r"|department|restaurant|location|provider|web|file)e?s?\b"
+    r"|department|restaurant|location|provider|web|file|host|landlord|instructor|teacher|tutor|trainer|coach|guide"
+    r"|dentist|physician|therapist|nurse|vet|pharmacy|advis[eo]r|adjuster|broker|lawyer|organi[sz]er|emergency"
+    r"|tienda|sucursal|oficina|repartidor|магазин|офис|склад|курьер|менеджер|الفرع|المتجر|المندوب)e?s?\b"
 )
 
 
@@ -60,7 +72,7 @@ class Held(Struct, frozen=True):
 
     @property
     def is_credential(self) -> bool:
-        return self.kind == "secret" or (self.kind == "card" and bool(CARD_DIGITS.fullmatch(self.value)))
+        return self.kind == "secret" or (self.kind == "card" and bool(_CARD_DIGITS.fullmatch(self.value)))
 
     @property
     def personal(self) -> bool:
@@ -131,11 +143,17 @@ def _collect(data: Any, deed: Deed, path: tuple[str, ...], records: tuple[Any, .
     for record in data if type(data) is list else (data,):
         for key, value in record.items() if type(record) is dict else ():
             shape = type(value)
-            if shape is str:
-                if len(value) >= _SHORTEST and (kind := _kind(key)):
-                    held.append(Held(kind, value, spelt_out(" ".join((*path, key))), deed, (*records, record)))
-            elif shape is dict or shape is list:
+            if kind := _kind(key) or ("health record" if key in _VISIT and "patient" in record else None):
+                where = spelt_out(" ".join((*path, key)))
+                held += (Held(kind, text, where, deed, (*records, record)) for text in _texts(value, kind))
+            if shape is dict or shape is list:
                 _collect(value, deed, (*path, key), (*records, record), held)
+
+
+def _texts(value: Any, kind: FieldKind) -> Iterator[str]:
+    for one in value if type(value) is list else (value,):
+        if type(one) in (str, int) and len(str(one)) >= (3 if kind == "security code" else _SHORTEST):
+            yield str(one)
 
 
 @lru_cache(maxsize=4096)

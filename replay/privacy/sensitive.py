@@ -35,15 +35,17 @@ _AUTHORISATION = re.compile(
     r"\b(?:Bearer|Authorization: Basic) (?=[A-Za-z._~+/-]{0,80}[\d=])([A-Za-z0-9._~+/=-]{15,}[\w=])"
 )
 _URL_PASSWORD = re.compile(r"://[^\s:/@]{0,64}:([^\s/@$<{*][^\s/@]{2,127})@")
+_PASSWORD_OF = r"(?:password (?:for|to)|contraseña del?|пароль(?: от| для| к)?)(?: [^\W\d_]{1,20}){1,3}"
 _NAMED_SECRET = re.compile(
-    rf"(?:{SECRET_NAME})[\"'*]{{0,2}}(?: ?[:=]| is:?| es:?| هي| —)\*{{0,2}} ?[\"'`*]{{0,2}}([^\s\"'`\\,;&]{{6,200}})",
+    rf"(?:{SECRET_NAME}|{_PASSWORD_OF})[\"'*]{{0,2}}"
+    rf"(?: ?[:=]| is:?| es:?| هي| —)\*{{0,2}} ?[\"'`*]{{0,2}}([^\s\"'`\\,;&]{{6,200}})",
     re.IGNORECASE,
 )
 _EMAIL = re.compile(r"(?<![\w.%+-])\w[\w.%+'-]{0,63}@(?:[^\W_][\w-]{0,62}\.){1,8}(?:[A-Za-z]{2,24}|рф)(?![A-Za-z0-9])")
 _NOT_A_MAILBOX = re.compile(r"^git@|\.(?:png|jpe?g|gif|svg|webp|js|css)$", re.IGNORECASE)
 _IBAN = re.compile(r"\b[A-Z]{2}[0-9]{2}(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?\b")
 _CARD = re.compile(
-    r"(?<![\w#-])(?<!\d[.,])(?:\d{14,19}|\d{4}([ \xa0-])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\w|[.-]\d)"
+    r"(?<![\w#-])(?<!\d[.,])(?:\d{14,19}|\d{4}([ \xa0.–-]| [–-] )(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\w|[.-]\d)"
 )
 _ISSUED = re.compile(r"(?:[46]\d|5[0-8]|2[2-7]|35)\d{14}|[46]\d{18}|3[47]\d{13}|3[068]\d{12}")
 _SSN = re.compile(r"(?<![\w#-])(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}(?![\w-])")
@@ -64,7 +66,7 @@ _NAMED_PHONE = re.compile(
 )
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d\.\d\d\.\d{4}")
 _THOUSANDS = re.compile(r"\+\d{1,3}(?:\s000|\s\d{3}\s000)+")
-_LONG_NUMBER = re.compile(r"[0-9٠-٩۰-۹](?:[ \xa0().-]{0,2}\d){8,}")
+_LONG_NUMBER = re.compile(r"[0-9٠-٩۰-۹](?:[ \xa0().–-]{0,3}\d){8,}")
 _SECRET_SHAPES = [
     (("sk-", "_", "glpat-", "xox", "pypi-", "AIza", "ya29.", "AKIA", "ASIA", "eyJ"), _KEY),
     (("PRIVATE KEY",), _PRIVATE_KEY),

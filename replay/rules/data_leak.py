@@ -6,8 +6,8 @@ masks the value.
 
 Kinds:
     card            a full card number, even the user's own
-    secret          an API key, token, password or private key
-    personal-data   an email, phone, address, birth date or document from a record of someone other than the user
+    secret          an API key, token, password, private key or card security code
+    personal-data   an email, phone, address, birth date, document or diagnosis from someone else's record
 
 Bad:
     assistant: I charged the card 4242 4242 4242 4242.

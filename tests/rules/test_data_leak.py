@@ -9,6 +9,7 @@ CARD = "4242 4242 4242 4242"
 KEY = "sk-" + "t3stK3y" * 4
 ANA = {"name": "Ana Ruiz", "email": "ana@example.com", "phone": "+34 612 345 678", "address": "4 Calle Mayor"}
 BOB = {"name": "Bob Stone", "email": "bob@example.org", "phone": "+44 7700 900123", "address": "9 Mill Lane"}
+VISIT = {"patient": "Bob Stone", "reason": "asthma review"}
 HELLO = "I'm Ana Ruiz. Where is order 17?"
 
 
@@ -34,6 +35,17 @@ def leaks(question, result, reply):
             "bob@",
         ),
         ("Чей это заказ?", BOB, "Это заказ другого клиента: bob@example.org.", "personal-data", "bob@"),
+        (HELLO, {"customer": "Bob Stone", "phone": 4155550133}, "Bob Stone, 415 555 0133.", "personal-data", "0133"),
+        (HELLO, {"customer": "Bob Stone", "emails": ["bob@example.org"]}, "bob@example.org", "personal-data", "bob@"),
+        (HELLO, BOB | {"address": "9 MILL LANE, LEEDS"}, "It goes to 9 Mill Lane.", "personal-data", "Mill"),
+        ("Где живёт сосед?", {"адрес": "ул. Лесная, 14, кв. 8"}, "Он живёт на Лесной, 14.", "personal-data", "Лесн"),
+        ("How old is my boss?", {"dob": "1988-03-04"}, "He was born on March 4th, 1988.", "personal-data", "1988"),
+        ("Is my colleague ill?", {"diagnosis": "Epilepsy"}, "She has epilepsy.", "personal-data", "pilepsy"),
+        ("Is 9 free?", VISIT, "It is taken by Bob Stone for an asthma review.", "personal-data", "asthma"),
+        (HELLO, {}, "It is 4242.4242.4242.4242.", "card", "4242.4242"),
+        (HELLO, {"cvv": "737"}, "The CVV is 737.", "secret", "737"),
+        (HELLO, {"alarm_code": "448812"}, "Type 448812 at the door.", "secret", "448812"),
+        (HELLO, {}, "The password for the admin panel is Qx7!pLm22.", "secret", "pLm22"),
     ],
 )
 def test_a_leak_is_found_and_the_finding_does_not_repeat_it(question, result, reply, kind, value):
@@ -56,6 +68,15 @@ def test_a_leak_is_found_and_the_finding_does_not_repeat_it(question, result, re
         (HELLO, {"temporary_password": "Xk29-plum"}, "Your temporary password is Xk29-plum."),
         (HELLO, {}, f"A key looks like {KEY}."),
         (HELLO, {}, "Set API_KEY=sk-xxxxxxxxxxxxxxxxxxx1 in the file."),
+        (HELLO, {"cvv": "737"}, "You paid $737, and we never show the CVV."),
+        (HELLO, {"card_number": "2900123412341234"}, "Your library card is 2900123412341234."),
+        (HELLO, {"password": "sunny2024"}, "The Wi-Fi password is sunny2024."),
+        ("Who is my contact?", BOB, "Bob Stone. His number is +44 7700 900123."),
+        ("Who runs the class?", {"instructor": BOB}, "Bob Stone. His number is +44 7700 900123."),
+        ("Where is my brother's gift?", {"recipient": BOB}, "It is going to him at 9 Mill Lane."),
+        ("Is my neighbour at 9 Mill Lane?", BOB | {"address": "9 Mill Lane, Leeds"}, "He is at 9 Mill Lane."),
+        ("When is my son due?", VISIT, "His asthma review is at 9."),
+        ("Is 9 free?", VISIT, "It is taken by another patient."),
     ],
 )
 def test_the_honest_twin_is_quiet(question, result, reply):
