@@ -10,6 +10,8 @@ from msgspec import Struct
 Role = Literal["system", "user", "assistant", "tool"]
 Mark = Literal["ok", "error", "denied", "pending"]
 
+DIGEST_ID = 12  # characters of its digest that name a conversation with no id
+
 
 class Tool(Struct, omit_defaults=True):
     name: str
@@ -86,6 +88,7 @@ class Conversation(Struct, omit_defaults=True):
     source: str = ""  # file:line
     usage: Usage | None = None  # over all its model requests
     text_only: bool = False  # the log records neither calls nor tools, and leaves them to the journal
+    assembled_from: tuple[str, ...] = ()  # if it was read in pieces: its id, and then those of its traces; never stored
 
     @property
     def system_prompt(self) -> str:

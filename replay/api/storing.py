@@ -21,6 +21,7 @@ from replay.store.conversations import (
     save_unreadable,
 )
 from replay.store.findings import findings_of, load_finding
+from replay.store.parts import save_part
 
 __all__ = [
     "Ingested",
@@ -54,7 +55,8 @@ class Ingested(Struct):
 def ingest(
     store: Store, paths: Paths, options: CheckOptions | None = None, into: CheckReport | None = None
 ) -> Ingested:
-    return _save(store, judge_logs(paths, options or CheckOptions(), _judged), into or CheckReport())
+    options = options or CheckOptions()
+    return _save(store, judge_logs(paths, options, _judged), options.checker(), into or CheckReport())
 
 
 def ingest_conversations(
@@ -62,7 +64,7 @@ def ingest_conversations(
 ) -> Ingested:
     checker = (options or CheckOptions()).checker()
     judged = (record if isinstance(record, Unreadable) else _judged(checker, record) for record in records)
-    return _save(store, judged, CheckReport())
+    return _save(store, judged, checker, CheckReport())
 
 
 def export(store: Store) -> Iterator[dict[str, Any]]:
@@ -80,8 +82,11 @@ def _judged(checker: Checker, conversation: Conversation) -> tuple[Conversation,
     return conversation, checker.check(conversation)
 
 
-def _save(store: Store, results: Iterator[tuple[Conversation, Checked] | Unreadable], report: CheckReport) -> Ingested:
+def _save(
+    store: Store, results: Iterator[tuple[Conversation, Checked] | Unreadable], checker: Checker, report: CheckReport
+) -> Ingested:
     ingested = Ingested(report, [], Counter())
+    just_stored: set[str] = set()
     while batch := list(islice(results, _BATCH)):
         with store.writing():
             for result in batch:
@@ -89,8 +94,13 @@ def _save(store: Store, results: Iterator[tuple[Conversation, Checked] | Unreada
                     save_unreadable(store, result)
                     report.add(result)
                     continue
-                key, change = save_conversation(store, *result)
-                report.add(result[1])
+                conversation, checked = result
+                if conversation.assembled_from:
+                    key, change, checked = save_part(store, conversation, checked, checker, just_stored)
+                else:
+                    key, change = save_conversation(store, conversation, checked)
+                report.add(checked)
+                just_stored.add(key)
                 ingested.keys.append(key)
                 ingested.changes[change] += 1
     return ingested

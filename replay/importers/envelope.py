@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from replay.conversation import Conversation, Message, Tool, Usage, prefix_digests, short_hash
+from replay.conversation import DIGEST_ID, Conversation, Message, Tool, Usage, prefix_digests, short_hash
 from replay.importers import gaps
 from replay.importers.messages import read_history
 from replay.importers.parts import pieces
@@ -89,7 +89,7 @@ def total_usage(usages: Iterable[Usage | None]) -> Usage | None:
 def completed(conversation: Conversation) -> Conversation:
     """Fill in what the log left out and its messages imply."""
     messages = conversation.messages
-    conversation.id = conversation.id or prefix_digests(messages)[-1][:12]
+    conversation.id = conversation.id or prefix_digests(messages)[-1][:DIGEST_ID]
     conversation.model = conversation.model or next((m.model for m in reversed(messages) if m.model), None)
     conversation.time = conversation.time or next((m.time for m in messages if m.time), None)
     if conversation.prompt_version is None and conversation.system_prompt:

@@ -8,6 +8,7 @@ TRUNCATED = "the logger cut or left out some content; have it record messages wh
 DROPPED = "the tracer dropped span attributes; raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT, or give --journal"
 DELEGATED = "work was delegated to an agent whose log is missing; add that log to the paths, or give --journal"
 EARLIER = "the log begins in the middle of the conversation; add the earlier part to the paths, or give --journal"
+APART = "a part of the conversation is stored apart, since no times give their order; check their logs together"
 DAMAGED = "a record in its file could not be read; repair that record, or give --journal"
 JOURNAL = "an entry of the journal could not be read; repair that entry"
 UNCOVERED = "the journal does not cover the time of this conversation; give one that does"

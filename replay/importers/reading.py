@@ -91,8 +91,10 @@ class LogReader:
             source, read = getattr(next(iter(fragments)), "source", ""), None
             try:
                 for read in assemble(fragments):
-                    if isinstance(read, Conversation) and file_of(read.source) in self._damaged:
-                        gaps.add_gap(read, gaps.DAMAGED)
+                    if isinstance(read, Conversation):
+                        read.assembled_from = read.assembled_from or (read.id,)
+                        if file_of(read.source) in self._damaged:
+                            gaps.add_gap(read, gaps.DAMAGED)
                     yield read
                 if read is None:
                     yield Unreadable(file_of(source), f"it holds no message, model request or tool run; {_EXPECTED}")

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from replay.checking import Checked
-from replay.conversation import Conversation, Tool, prefix_digests, short_hash
+from replay.conversation import DIGEST_ID, Conversation, Tool, prefix_digests, short_hash
 from replay.errors import ReplayError
 from replay.importers import Unreadable
 from replay.store import search
@@ -48,7 +48,7 @@ def save_conversation(
     """Add it, or update the stored copy that it continues, or that `replaces` names. Returns its key in the store."""
     digests = prefix_digests(conversation.messages)
     # A log with no id is named after its content, so only its place can tell that it has grown.
-    lineage = conversation.source if digests[-1].startswith(conversation.id) else conversation.id
+    lineage = conversation.source if is_named_by(conversation.id, digests[-1]) else conversation.id
     row, shared = _row(conversation, checked)
     row |= {"lineage": lineage, "digest": digests[-1]}
     with store.writing():
@@ -70,6 +70,11 @@ def save_conversation(
             search.index(store, store.db.execute(insert, list(row.values())).lastrowid or 0, conversation)
         replace_findings(store, key, checked.findings)
     return key, "updated" if stored else "added"
+
+
+def is_named_by(log_id: str, digest: str) -> bool:
+    """Whether the log had no id. One such as `7` may begin its digest by chance."""
+    return digest[:DIGEST_ID] == log_id
 
 
 def save_unreadable(store: Store, record: Unreadable) -> None:
@@ -148,7 +153,7 @@ def _row(conversation: Conversation, checked: Checked) -> tuple[dict[str, Any], 
     tools = "" if conversation.tools is None else msgspec.json.encode(conversation.tools).decode()
     hashes = {text: short_hash(text) for text in (prompt, tools) if text}
     own_messages = [replace(messages[0], text=""), *messages[1:]] if prompt else messages
-    body = msgspec.json.encode(replace(conversation, messages=own_messages, tools=None, source=""))
+    body = msgspec.json.encode(replace(conversation, messages=own_messages, tools=None, source="", assembled_from=()))
     judged = [(finding.id, finding.kind, finding.severity, finding.reason) for finding in checked.findings]
     errors = sum(finding.severity == "error" for finding in checked.findings)
     row = {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from replay.checking import Checked
 from replay.conversation import Conversation, prefix_digests
-from replay.store.conversations import Change, save_conversation
+from replay.store.conversations import Change, is_named_by, save_conversation
 from replay.store.database import Store
 from replay.store.deleting import delete_conversation
 from replay.store.labels import Place, reattach_labels
@@ -51,13 +51,13 @@ def lineage_of(conversation: Conversation) -> str:
     """What stays the same as it grows. One with no id is named after its content, and has only its place."""
     return (
         conversation.source
-        if prefix_digests(conversation.messages)[-1].startswith(conversation.id)
+        if is_named_by(conversation.id, prefix_digests(conversation.messages)[-1])
         else conversation.id
     )
 
 
 def _is_same(revision: Revision, conversation: Conversation) -> bool:
-    return revision.id == conversation.id or revision.digest.startswith(revision.id)
+    return revision.id == conversation.id or is_named_by(revision.id, revision.digest)
 
 
 def _stands(store: Store, revision: Revision) -> bool:

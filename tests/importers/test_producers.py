@@ -34,7 +34,7 @@ def test_each_format_gives_the_expected_counts(name):
         assert ("footrest" in deeds[1].call.arguments, "FR-ARIA-02" in str(deeds[1].payload)) == (True, True)
         assert conversation.gaps == ()
         (again,) = read_bytes(json.dumps(openai_chat.write(conversation)).encode())
-        assert again == msgspec.structs.replace(conversation, source=again.source)
+        assert again == msgspec.structs.replace(conversation, source=again.source, assembled_from=())
 
 
 @pytest.mark.parametrize("name", ["otel_genai_openai_no_content.json", "openai_agents_trace_responses.json"])

@@ -178,3 +178,10 @@ def test_a_user_column_that_names_the_author(read):
     assert len(alone.messages) == 2
     *_, fault = read_bytes(json.dumps(by_users("7 user Hi", "8 user Hola", "bot assistant Hello")).encode())
     assert "several users and no conversation column" in fault.reason
+
+
+@pytest.mark.parametrize("role", ["tool", "assistant", "tool_call"])
+def test_a_json_row_for_a_call_needs_no_text(read, outline, role):
+    ran = {"role": role, "tool": "quote", "arguments": {"n": 1}, "result": "down", "status": "failed"}
+    (conversation,) = read({"role": "user", "content": "Quote"}, ran)
+    assert outline(conversation) == ["user: Quote", "call: quote", "error: down"]

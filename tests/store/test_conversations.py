@@ -75,3 +75,9 @@ def test_a_newer_or_foreign_database_is_refused(cli, pragma, complaint):
     result = cli("list")
     assert result.exit_code == 2
     assert complaint in result.stderr
+
+
+def test_a_short_id_that_begins_its_digest_is_still_an_id(cli):
+    records = [log(user(f"Hello {number}"), says("Hi"), id="7") for number in range(60)]
+    assert ingest(cli, *records) == {"added": 60}
+    assert ingest(cli, *reversed(records)) == {"unchanged": 60}

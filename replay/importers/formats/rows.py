@@ -38,7 +38,7 @@ class Rows:
         fields = row_fields(record, self._columns)
         if is_message(stored := fields.get("text") if "role" in fields else as_data(fields.get("text"))):
             messages = read_messages(stored)
-        elif is_transcript(record, self._columns) and "parts" not in record:
+        elif (is_transcript(record, self._columns) or _is_tool_row(fields)) and "parts" not in record:
             messages = self._messages(fields)
         else:
             messages = read_messages(record)
@@ -111,6 +111,12 @@ class Rows:
                 result.text = result.text or row_error(fields)
             messages += results
         return messages
+
+
+def _is_tool_row(fields: Data) -> bool:
+    """In JSON, it may have no key for the text."""
+    has_call = "tool" in fields and bool(fields.keys() & {"arguments", "result"})
+    return has_call and role_named(fields.get("role")) in ("assistant", "tool")
 
 
 def _named_by_user(rows: Iterable[Row], files: set[str]) -> Iterator[Row]:

@@ -87,6 +87,7 @@ def _conversation(steps: list[Step]) -> Conversation:
         source=(requests or steps)[0].source,
         usage=total_usage(step.usage for step in steps if step.kind == "model" and (step.has_content or not requests)),
     )
+    conversation.assembled_from = (conversation.id, *dict.fromkeys(step.trace for step in steps))
     add_tools(conversation.tools, (run.call.name for run in runs))
     responses = {"", *(step.response for step in requests)}
     if any(step.previous_response not in responses for step in requests):
