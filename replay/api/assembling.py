@@ -13,15 +13,7 @@ from replay.importers.formats import otlp
 from replay.importers.fragments import assembled_so_far
 from replay.importers.traces.spans import Span
 from replay.importers.traces.ties import Tie, history_ties, name_tie
-from replay.store.spans import Bundle, PackedSpan, pack
-
-
-class Arrival(Struct):
-    """The spans of one trace that came together."""
-
-    trace: str
-    conversation: str  # "" if they name none
-    spans: list[PackedSpan]
+from replay.store.spans import Bundle, PackedSpan, digest_of, pack
 
 
 class Assembly(Struct):
@@ -40,16 +32,35 @@ class Assembly(Struct):
         return self.digest == bundle.digest and self.awaited == self.lacking - given_up
 
 
-def arrivals(spans: Iterable[Span]) -> list[Arrival]:
+class Arrival(Struct):
+    """The spans of one trace that came together."""
+
+    trace: str
+    conversation: str  # "" if they name none
+    spans: list[PackedSpan]
+    alone: Assembly | None = None  # what they come to if no stored span belongs with them
+
+
+def arrivals(spans: Iterable[Span], intake: Intake | None = None) -> list[Arrival]:
+    """With `intake`, a whole trace that opens a conversation is assembled at once, to save a trip to a worker."""
     traces: defaultdict[str, list[Span]] = defaultdict(list)
     for span in spans:
         traces[span.trace].append(span)
-    return [Arrival(trace, _name(own), list(map(pack, own))) for trace, own in traces.items()]
+    arrived = [Arrival(trace, _name(own), list(map(pack, own))) for trace, own in traces.items()]
+    for arrival in arrived:
+        own = traces[arrival.trace]
+        if intake and not _lacking(own) and otlp.opens_conversation(own):
+            bundle = Bundle(0, [], digest_of(body for _, body in arrival.spans), {arrival.trace: 0}, {}, [])
+            arrival.alone = _assembly(intake, bundle, own, set())
+    return arrived
 
 
 def assemble(intake: Intake, bundle: Bundle, given_up: set[str]) -> Assembly:
     """`given_up` are the traces whose missing spans are no longer waited for."""
-    spans = bundle.spans()
+    return _assembly(intake, bundle, bundle.spans(), given_up)
+
+
+def _assembly(intake: Intake, bundle: Bundle, spans: list[Span], given_up: set[str]) -> Assembly:
     records = list(assembled_so_far(otlp.assemble, spans))
     conversations = [record for record in records if isinstance(record, Conversation)]
     faults = [record for record in records if isinstance(record, Unreadable)]

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
+from msgspec.structs import replace
+
 from replay.api.assembling import Arrival, Assembly, arrivals, assemble
 from replay.api.intake import Intake, Receipt
 from replay.checking import Checked
@@ -55,10 +57,13 @@ class Inbox:
                 stored.assemble_by(receipt.store, number, now)
         self.catch_up(receipt, now)
 
-    def deposit(self, store: Store, arrived: Iterable[Arrival], now: float) -> list[Job]:
-        """Store the spans. If a job is never filed, `catch_up` does it."""
+    def deposit(self, store: Store, arrived: list[Arrival], now: float) -> list[Job]:
+        """Store the spans, and what was assembled of them. If a job is never filed, `catch_up` does it."""
+        ready = {arrival.alone.digest: arrival.alone for arrival in arrived if arrival.alone}
         with store.writing():
-            return [self._job(store, number, now) for number in _save(store, arrived, now)]
+            jobs = [self._job(store, number, now) for number in _save(store, arrived, now)]
+            done = [replace(ready[b.digest], bundle=b.number) for b, _ in jobs if b.digest in ready]
+            return [job for job in jobs if job[0].digest not in ready] + self.file(Receipt(store), done, now)
 
     def file(self, receipt: Receipt, assemblies: Iterable[Assembly], now: float) -> list[Job]:
         """Store the conversations. Returns the jobs of bundles that have turned out to continue others."""

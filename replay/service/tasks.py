@@ -39,11 +39,11 @@ def check(intake: Intake, log: bytes) -> CheckReport:
     return report
 
 
-def read_export(_: Intake, body: bytes) -> Export:
+def read_export(intake: Intake, body: bytes) -> Export:
     spans = read_spans(body)
     if not spans and _JSON_OBJECT.match(body) and not _OTLP_KEY.search(body):
         raise HTTPException(400, "this JSON has no `resourceSpans`; a log of any other format goes to /v1/logs")
-    return _export(spans)
+    return _export(intake, spans)
 
 
 def read_log(intake: Intake, body: bytes) -> Judged | Export:
@@ -62,7 +62,7 @@ def read_protobuf_log(intake: Intake, body: bytes) -> Judged | Export:
         record for resource in logs.resource_logs for scope in resource.scope_logs for record in scope.log_records
     )
     if all(record.time_unix_nano or record.observed_time_unix_nano for record in records):
-        return _export(request_spans(MessageToDict(logs), ""))
+        return _export(intake, request_spans(MessageToDict(logs), ""))
     return _judged(intake, body)  # spans may happen to parse as log records, but never with a time
 
 
@@ -70,12 +70,12 @@ def assemble_all(intake: Intake, jobs: list[Job]) -> list[Assembly]:
     return [assemble(intake, *job) for job in jobs]
 
 
-def _export(read: Iterable[Span]) -> Export:
+def _export(intake: Intake, read: Iterable[Span]) -> Export:
     spans = list(read)
     for span in spans:
         span.trace = span.trace or short_hash(span)
         span.source = f"otlp:{span.trace}"
-    return Export(arrivals(spans))
+    return Export(arrivals(spans, intake))
 
 
 def _judged(intake: Intake, log: bytes) -> Judged:

@@ -30,6 +30,10 @@ def pack(span: Span) -> PackedSpan:
     return _id(span), zlib.compress(msgspec.json.encode(span), 1)
 
 
+def digest_of(bodies: Iterable[bytes]) -> bytes:
+    return sha256(b"".join(bodies)).digest()
+
+
 def bundle_of(store: Store, trace: str) -> int | None:
     return _number(store, "SELECT bundle FROM spans WHERE trace = ?", trace)
 
@@ -101,7 +105,7 @@ def load_bundle(store: Store, number: int) -> Bundle:
     rows = execute("SELECT trace, received, body FROM spans WHERE bundle = ? ORDER BY received", [number]).fetchall()
     bodies = [body for *_, body in rows]
     received = {trace: when for trace, when, _ in rows}
-    return Bundle(number, bodies, sha256(b"".join(bodies)).digest(), received, msgspec.json.decode(raised), revisions)
+    return Bundle(number, bodies, digest_of(bodies), received, msgspec.json.decode(raised), revisions)
 
 
 def save_bundle(store: Store, bundle: Bundle, ties: Iterable[str], due: float | None) -> None:

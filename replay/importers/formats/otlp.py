@@ -38,6 +38,16 @@ def conversation_of(span: Span) -> str:
         return ""
 
 
+def opens_conversation(spans: Iterable[Span]) -> bool:
+    """Whether their first model request has no reply in its history."""
+    steps = map(read_step, sorted(spans, key=lambda span: span.start))
+    try:
+        history = next((step.inputs for step in steps if step.has_content), None)
+    except MISSHAPEN:
+        return False
+    return history is not None and all(message.role != "assistant" for message in history)
+
+
 def unfinished_traces(spans: Iterable[Span]) -> set[str]:
     """Those whose root span has not arrived. It ends last, so a tool span of theirs may still be on the way."""
     arrived = [(span.trace, span.is_root) for span in spans]
