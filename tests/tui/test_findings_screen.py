@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from threading import Event
 
 from rich.cells import cell_len
 from textual import events
@@ -194,3 +195,36 @@ async def test_the_ledger_leads_to_the_message_of_an_entry(user):
     assert "✓ succeeded" in user.screen
     await user.press("enter")
     assert user.app.screen.reader.transcript.message == 1
+
+
+def test_a_slow_ledger_says_that_it_is_under_way(monkeypatch):
+    ready = Event()
+    monkeypatch.setattr("replay_tui.screens.reading.ledger_of", lambda case, options: ready.wait(10) and [])
+
+    async def script(user):
+        await user.pilot.press("t")
+        await user.pilot.pause(0.2)
+        waiting = user.screen
+        ready.set()
+        await user.settle()
+        assert ("⟳ Ledger…" in waiting, "⟳" in user.screen) == (True, False)
+
+    drive(script)
+
+
+def test_screens_seen_before_a_change_of_theme_look_as_if_it_had_started_so(monkeypatch):
+    pictures = []
+
+    def looking_after(*keys):
+        async def script(user):
+            await user.press(*keys)
+            for screen in "123":
+                await user.press(screen)
+                pictures.append([list(strip) for strip in user.app.screen._compositor.render_strips()])
+
+        drive(script)
+
+    looking_after("2", "1", "T")
+    monkeypatch.setenv("TEXTUAL_THEME", "replay-light")
+    looking_after()
+    assert pictures[:3] == pictures[3:]

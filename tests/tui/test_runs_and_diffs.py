@@ -23,6 +23,7 @@ async def test_the_grid_opens_the_worst_repeat_and_the_diff_switches_repeat_and_
     assert all(part in user.screen for part in ("+ hasty", "- dropped", "no call did this", "= 1 unchanged turn"))
     await user.press("right_square_bracket")
     assert all(part in user.screen for part in ("+ added", "quantity: 12", "quantity: 2", "✓ fixed"))
+    assert [user.screen.count(part) for part in ("changed  create_quote", "- result", "+ result")] == [1, 1, 1]
     await user.press("g", "enter")
     assert "310 in stock" in user.screen
     await user.press("b", "down", "enter")

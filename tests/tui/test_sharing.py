@@ -115,5 +115,8 @@ async def test_two_ingests_and_the_tui_share_the_store(user):
         await user.press("c", "u")
     await user.press("c")
     await until(user, "504 open of")
+    async with asyncio.timeout(20):
+        while user.app.overview.conversations != 506:  # counted before the list, so it may be one look behind
+            await user.pilot.pause(0.05)
     assert [process.returncode for process in running] == [0, 0]
-    assert (judged(), user.toasts, user.app.overview.conversations) == ({"quote-en"}, "", 506)
+    assert (judged(), user.toasts) == ({"quote-en"}, "")

@@ -17,6 +17,7 @@ def launch(db: Path, paths: Sequence[str], options: CheckOptions) -> None:
 
     app = ReplayApp(db, paths, options)
     gc.freeze()
+    gc.set_threshold(4000, 3, 200)  # brief collections; the other commands' rare ones take as long as a key may
     gc.enable()
     sys.setswitchinterval(0.0005)  # so that a busy worker does not hold up a key
     if failure := app.run():

@@ -71,6 +71,7 @@ class ReplayApp(App[ReplayError]):
         self._saying = ""
         self._silence: Timer | None = None
         self._opened = False
+        self._parsed_theme = ""
 
     @property
     def status(self) -> Content:
@@ -120,6 +121,12 @@ class ReplayApp(App[ReplayError]):
     def delay_update(self, delay: float = 0.005) -> None:
         """Textual holds back the first frame of another screen, by default for as long as a key may take."""
         super().delay_update(delay)
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual parses it all again, twice, for each screen that it opens. Only another theme needs that."""
+        if self._parsed_theme != self.theme:
+            self._parsed_theme = self.theme
+            super().refresh_css(animate)
 
     def say(self, words: str) -> None:
         """In the top bar, for a moment."""

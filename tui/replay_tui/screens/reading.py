@@ -1,6 +1,5 @@
 """A filtered list beside the conversation that its cursor is on."""
 
-from functools import partial
 from threading import Lock
 from typing import Any, ClassVar
 
@@ -173,7 +172,7 @@ class ReadingScreen(ActingScreen):
 
         if self._ledger is None or self._ledger[0] != subject:
             if not self._ledger_is_due:
-                self._ledger_is_due = self.set_timer(_STALE_LEDGER_SECONDS, partial(self.reader.ledger.show, [], None))
+                self._ledger_is_due = self.set_timer(_STALE_LEDGER_SECONDS, self.reader.ledger.show_waiting)
             self._ledger = subject, await in_thread(account)
         if self._ledger_is_due:
             self._ledger_is_due.stop()

@@ -102,6 +102,9 @@ def _sides(pair: TurnPair, width: int) -> Iterator[Sides]:
             name = line(argument.path) + ": "
             before, after = name + _value(argument.before, _REMOVED), name + _value(argument.after, _ADDED)
             yield hanging(_lead("-", "", BAD), before, width), hanging(_lead("+", "", GOOD), after, width)
+        differ = bool(calls.before and calls.after and calls.before.result != calls.after.result)
+        leads = (("-", BAD), ("+", GOOD)) if differ else ((" ", MUTED), (" ", MUTED))
+        yield _result(calls.before, *leads[0], width), _result(calls.after, *leads[1], width)
     yield _reply(pair, "removed", width), _reply(pair, "added", width)
     diff, still_broken = pair.diff, {finding.rule for finding in pair.findings_after}
 
@@ -130,8 +133,11 @@ def _call(pair: CallPair, step: Step | None, width: int) -> list[Content]:
     body = line(step.call.name, f"bold {colour}")
     if pair.change != "changed":
         body += " " + line(readable(step.call.arguments[:1000]), MUTED if pair.change == "same" else colour, 300)
-    result = look.fit(_lead(" ", "result", MUTED) + line(readable(step.result[:1000]), MUTED), width)
-    return [*hanging(_lead(sign, label, colour), body, width), result]
+    return hanging(_lead(sign, label, colour), body, width)
+
+
+def _result(step: Step | None, sign: str, colour: str, width: int) -> list[Content]:
+    return [look.fit(_lead(sign, "result", colour) + line(readable(step.result[:1000]), MUTED), width)] if step else []
 
 
 def _reply(pair: TurnPair, own: str, width: int) -> list[Content]:

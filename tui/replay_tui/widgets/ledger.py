@@ -40,12 +40,18 @@ class LedgerPane(Pager[Sequence[Entry]]):
         self._finding: Finding | None = None
 
     def show(self, entries: Sequence[Entry], finding: Finding | None) -> None:
+        self.border_subtitle = "Ledger"
         self._finding = finding
         ordered = sorted(entries, key=lambda entry: entry.message)
         blocks = [list(block) for _, block in groupby(ordered, key=lambda entry: entry.message)]
         self.set_blocks(blocks)
         before = sum(block[0].message <= finding.message for block in blocks) if finding else 0
         self.reveal((max(before - 1, 0), 0), (0, 0))
+
+    def show_waiting(self) -> None:
+        """Merely blank, it would say that nothing was said or done."""
+        self.show([], None)
+        self.border_subtitle = "⟳ Ledger…"
 
     def lines_after_cursor(self) -> int:
         return len(self.lines_of(self.index)) - 1 if self.blocks else 0

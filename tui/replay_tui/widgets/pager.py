@@ -14,6 +14,7 @@ from textual.content import Content
 from textual.geometry import Region, clamp
 from textual.message import Message
 from textual.strip import Strip
+from textual.style import Style
 from textual.visual import Visual
 from textual.widget import Widget
 
@@ -58,8 +59,9 @@ class Pager(Widget, Generic[Block], can_focus=True):
         self._lead: Position | None = None  # what `reveal` was asked to show above the cursor
         self._width = 0  # it is kept while the pane is hidden
         self._lines: LRUCache[int, list[Content]] = LRUCache(512)
-        self._strips: LRUCache[tuple[Position, bool, bool], Strip] = LRUCache(512)
+        self._strips: LRUCache[object, Strip] = LRUCache(512)  # by all that their looks depend on, so never cleared
         self._shown: list[Position] = []
+        self._thumb_rows = range(0)
 
     def draw(self, block: Block, width: int) -> list[Content]:
         """The block's lines; at least one."""
@@ -85,7 +87,6 @@ class Pager(Widget, Generic[Block], can_focus=True):
 
     def redraw(self) -> None:
         self._lines.clear()
-        self._strips.clear()
         self._cursor, self._top = self._clamp(self._cursor), self._clamp(self._top)
         self.refresh()
 
@@ -166,16 +167,13 @@ class Pager(Widget, Generic[Block], can_focus=True):
             if event.chain == 2:
                 self.app.call_later(self.app.run_action, "open", self)
 
-    def notify_style_update(self) -> None:
-        super().notify_style_update()
-        self._strips.clear()
-
     def render_lines(self, crop: Region) -> list[Strip]:
         self._shown = [self._top] if self.blocks else []
         while (
             0 < len(self._shown) < self.size.height and (after := self._advance(self._shown[-1], 1)) > self._shown[-1]
         ):
             self._shown.append(after)
+        self._thumb_rows = self._thumb() if self._shown else range(0)
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
@@ -183,16 +181,18 @@ class Pager(Widget, Generic[Block], can_focus=True):
             return Strip.blank(self.size.width, self.rich_style)
         position = self._shown[y]
         under_cursor = position[0] == self.index if self.WHOLE_BLOCKS else position == self._cursor
-        state = position, under_cursor, y in self._thumb()
-        if (strip := self._strips.get(state)) is None:
-            strip = self._strips[state] = self._strip(*state)
+        content, thumb = self.lines_of(position[0])[position[1]], y in self._thumb_rows
+        cursor = under_cursor, under_cursor and self.has_focus
+        style = self.get_visual_style("pager--cursor") if under_cursor else self.visual_style
+        looks = content.plain, *content.spans, cursor, thumb, style, self.size.width, self.app.theme
+        if (strip := self._strips.get(looks)) is None:
+            strip = self._strips[looks] = self._strip(content, style, under_cursor, thumb)
         return strip
 
-    def _strip(self, position: Position, cursor: bool, thumb: bool) -> Strip:
+    def _strip(self, content: Content, style: Style, cursor: bool, thumb: bool) -> Strip:
         width = self.size.width
         pointer = text("▌", "$primary" if self.has_focus else FAINT) if cursor else " "
-        body = fit(self.lines_of(position[0])[position[1]], width - 2)
-        style = self.get_visual_style("pager--cursor") if cursor else self.visual_style
+        body = fit(content, width - 2)
         whole = Content.assemble(pointer, body, text("▐", MUTED) if thumb else " ")
         return Visual.to_strips(self, whole, width, 1, style, pad=True)[0]
 
