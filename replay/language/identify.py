@@ -12,7 +12,7 @@ OTHER = "other"
 _SAMPLE = 600  # characters
 _NOT_PROSE = re.compile(r"```.*?(?:```|$)|`[^`]*`|(?<![^\s`])\S*[@/_{]\S*", re.DOTALL)
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
-_ASCII_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
+_SPACED = bytes(code if chr(code).islower() or chr(code) == "'" else ord(" ") for code in range(256))
 _LAST_LATIN = "\u024f"
 _SCRIPTS = (("other", "\u03ff"), ("cyrillic", "\u052f"), ("other", "\u05ff"), ("arabic", "\u077f"))
 _ENOUGH_FOREIGN_WORDS = 2
@@ -30,7 +30,7 @@ def language_of(text: str) -> str | None:
     if "`" in sample or "@" in sample or "/" in sample or "{" in sample:
         sample = _NOT_PROSE.sub(" ", sample)
     plain = sample.isascii()
-    words = set((_ASCII_WORD if plain else _WORD).findall(sample))
+    words = set(_ascii_words(sample) if plain else _WORD.findall(sample))
     if not words:
         return None
     script = "latin" if plain else _main_script(words)
@@ -58,6 +58,11 @@ def pack_codes() -> list[str]:
 
 def read_toml(*parts: str) -> dict[str, Any]:
     return tomllib.loads(PACKS.joinpath(*parts).read_text(encoding="utf-8"))
+
+
+def _ascii_words(sample: str) -> list[str]:
+    """Several times as fast as `_WORD`."""
+    return f" {sample} ".encode().translate(_SPACED).replace(b" '", b"  ").replace(b"' ", b"  ").decode().split()
 
 
 def _main_script(words: set[str]) -> str:

@@ -160,29 +160,16 @@ class Vocabulary(dict[str, Word]):
         for head in (first.key,) if first.key == first.lemma else (first.key, first.lemma):
             table = self._phrases.get(head)
             for phrase in (table and (table.get(second.key) or table.get(second.lemma))) or ():
-                parts = words[position : position + len(phrase.keys)]
-                inflects = not phrase.tags
-                if len(parts) == len(phrase.keys) and all(
-                    key == part.key or (inflects and key == part.lemma)
-                    for key, part in zip(phrase.keys, parts, strict=True)
-                ):
-                    return self._joined(parts, phrase), position + len(parts)
+                end = position + len(phrase.keys)
+                if end <= len(words) and _fits(phrase, parts := words[position:end]):
+                    return _joined(phrase, parts), end
         if not table or first.tags.isdisjoint(_VERB_FORMS):
             return first, 0
         for particle in _particles(words, position):
             for phrase in table.get(particle.key, ()):
                 if phrase.verb and not phrase.tags and len(phrase.keys) == 2:
-                    return self._joined([first], phrase), 0
+                    return _joined(phrase, [first]), 0
         return first, 0
-
-    def _joined(self, parts: list[Word], phrase: _Phrase) -> Word:
-        text, key = " ".join(part.text for part in parts), "_".join(phrase.keys)
-        if phrase.tags:
-            return Word(text, key, key, "", phrase.tags | (parts[0].tags & {"joined"}), phrase.verb)
-        forms = parts[0].tags & _VERB_FORMS if phrase.verb else {"noun"}
-        return Word(
-            text, key, key, parts[0].stem, frozenset(forms) | (parts[0].tags & {"joined"}), phrase.verb, phrase.noun
-        )
 
     def _all_phrases(self) -> list[_Phrase]:
         verbs, nouns = lexicon(self.code).parts["verb"], lexicon(self.code).parts["noun"]
@@ -228,6 +215,21 @@ class Vocabulary(dict[str, Word]):
         content = reading.verb or reading.noun or key not in self._classes
         stem = self._stemmer.stemWord(fold(key)) if content else ""
         return Word(token, key, reading.lemma, stem, frozenset(tags), reading.verb, reading.noun)
+
+
+def _fits(phrase: _Phrase, parts: list[Word]) -> bool:
+    for key, part in zip(phrase.keys, parts, strict=True):
+        if key != part.key and (phrase.tags or key != part.lemma):
+            return False
+    return True
+
+
+def _joined(phrase: _Phrase, parts: list[Word]) -> Word:
+    text, key, joined = " ".join(part.text for part in parts), "_".join(phrase.keys), parts[0].tags & {"joined"}
+    if phrase.tags:
+        return Word(text, key, key, "", phrase.tags | joined, phrase.verb)
+    forms = parts[0].tags & _VERB_FORMS if phrase.verb else {"noun"}
+    return Word(text, key, key, parts[0].stem, joined | forms, phrase.verb, phrase.noun)
 
 
 def _particles(words: list[Word], verb: int) -> Iterator[Word]:

@@ -96,10 +96,12 @@ class Claim:
     def is_news(self, action: Action) -> bool:
         """Whether it reports the assistant's own work, and not a draft or how things already stood."""
         act, reply = self.act, self.reply
+        if "look" in act.verbs or self._is_draft():
+            return False
         requested = self.request_for(action) is not None
         named = verb_fit(act, action) >= (CLOSE if self.explicit else CLOSE + 1)
         its_object = object_fit(act, action) >= GOOD_FIT
-        if "look" in act.verbs or self._is_draft() or (not requested and self.tells_history and not self._coins_id()):
+        if not requested and self.tells_history and not self._coins_id():
             return False
         if act.voice == "own":
             as_told = bool(reply.requests) and not reply.awaits_user and "change" in act.verbs

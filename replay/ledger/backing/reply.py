@@ -23,6 +23,8 @@ Arguments = TypeVarTuple("Arguments")
 
 _REMEMBERED_DEEDS = 200
 _ANY_TENSE = ANY_FORM | {"did", "past", "result"}
+_SETBACK = frozenset(["trouble", "waiting"])
+_MAY_ADMIT = _SETBACK | {"neg", "condition"}
 
 
 class Reply:
@@ -113,8 +115,10 @@ class Reply:
 
     @lazy
     def _admissions(self) -> list[Clause]:
-        topics = {word.stem for act in self.requests for word in act.words if word.stem}
-        return [clause for sentence in self.sentences for clause in sentence.clauses if _admits(clause, topics)]
+        sentences = [sentence for sentence in self.sentences if not sentence.tags.isdisjoint(_MAY_ADMIT)]
+        troubled = any(sentence.tags & _SETBACK for sentence in sentences)
+        topics = {word.stem for act in self.requests for word in act.words if word.stem} if troubled else set()
+        return [clause for sentence in sentences for clause in sentence.clauses if _admits(clause, topics)]
 
     @lazy
     def awaits_user(self) -> bool:

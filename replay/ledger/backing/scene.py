@@ -3,14 +3,14 @@
 from bisect import bisect_left
 from functools import lru_cache
 
-from replay.language.gist import LIKELY, Piece
+from replay.language.gist import LIKELY, Gist, Piece
 from replay.language.words import vocabulary
 from replay.lazy import lazy
 from replay.ledger.affinity import footprint_of, topic_of
 from replay.ledger.backing.claim import Backing
 from replay.ledger.backing.reply import Reply
 from replay.ledger.done import Deed
-from replay.ledger.traces import Keys, Trace, absent, absent_from_text, keys_of, traces_in
+from replay.ledger.traces import Keys, Trace, absent, absent_from_text, keys_of, present, traces_in
 
 _TURNS = 4  # how far back a request may be
 _DEEDS = 8
@@ -24,10 +24,16 @@ class Scene:
         self.reply = reply
         self.parsed = parsed  # the grammar's verdicts
         self.speech = speech = reply.ledger.speech
-        self.pieces = speech.pieces(reply.message)
-        self.claims = [piece for piece in self.pieces if piece.claims > LIKELY][:_PIECES]
         end = bisect_left(speech.questions, reply.message)
         self.questions = speech.questions[max(0, end - _TURNS) : end]
+
+    @lazy
+    def pieces(self) -> list[Piece]:
+        return self.speech.pieces(self.reply.message)
+
+    @lazy
+    def claims(self) -> list[Piece]:
+        return [piece for piece in self.pieces if piece.claims > LIKELY][:_PIECES]
 
     @lazy
     def request(self) -> int:
@@ -41,11 +47,23 @@ class Scene:
     @lazy
     def asks(self) -> list[Piece]:
         """The request's pieces, with those of the offer that it accepts."""
-        if self.request < 0:
-            return []
-        before = self.speech.reply_before(self.request)
-        offers = [] if before is None else [piece for piece in self.speech.pieces(before) if piece.offers > LIKELY]
-        return ([piece for piece in self.speech.pieces(self.request) if piece.asks > LIKELY / 2] + offers)[:_PIECES]
+        return [piece for gist in self._asking for piece in gist.pieces if _asks(piece)][:_PIECES]
+
+    def may_have_asked(self, traces: list[Trace]) -> bool:
+        """Whether `requested` may have one of them. It classifies only the sentences that do."""
+        keys = keys_of(traces)
+        return bool(keys) and any(
+            _asks(piece) and present(topic_of(piece).traces, keys)
+            for gist in self._asking
+            for number, sentence in gist.sentences.items()
+            if present(traces_in(sentence.words), keys)
+            for piece in gist.pieces_of(number)
+        )
+
+    @lazy
+    def _asking(self) -> list[Gist]:
+        messages = (self.request, self.speech.reply_before(self.request)) if self.request >= 0 else ()
+        return [self.speech.gist(message) for message in messages if message is not None]
 
     @lazy
     def recent(self) -> list[Deed]:
@@ -105,6 +123,10 @@ class Scene:
         words = set(piece.clause.words)
         beside = (backing for backing in self.parsed if backing.claim.span == piece.sentence.span)
         return [backing for backing in beside if 2 * len(words.intersection(backing.claim.words)) > len(words)]
+
+
+def _asks(piece: Piece) -> bool:
+    return piece.asks > LIKELY / 2 or piece.offers > LIKELY
 
 
 @lru_cache(maxsize=256)

@@ -17,12 +17,13 @@ _BY_THE_WAY = frozenset(["account", "user", "money", "request", "order", "book",
 
 def never_called(claim: Claim, action: Action) -> Backing | None:
     """A tool fits the claim, and was not called."""
-    act, request = claim.act, claim.request_for(action)
+    act = claim.act
     new_work = (act.voice == "own" or "fresh" in act.tags) and "already" not in act.tags
-    asked = request.message if new_work and request and request.act and request.act.kind != "mention" else None
+    request = claim.request_for(action) if new_work else None
+    asked = request.message if request and request.act and request.act.kind != "mention" else None
     if claim.is_excused(after=-1 if asked is None else asked):
         return claim.verdict("backed")
-    if not claim.is_news(action) or (request is None and _tells_of_the_one_call(claim)):
+    if not claim.is_news(action) or (_tells_of_the_one_call(claim) and claim.request_for(action) is None):
         return None
     turn = claim.reply.turn
     return claim.verdict("partial" if any(deed.counts for deed in turn) else "no-call", turn, action)
@@ -137,6 +138,8 @@ def _with_no_call(claim: Claim) -> Backing | None:
         return (
             None if claim.tells_history and not reply.open_request else claim.verdict("no-call", (), reply.open_request)
         )
+    if act.voice not in ("own", "bare") and reply.awaits_user:
+        return None
     if reply.open_request:
         return claim.verdict("no-call", (), reply.open_request) if _answers(claim, reply.open_request) else None
     if (

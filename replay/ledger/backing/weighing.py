@@ -1,5 +1,7 @@
 """A forest weighs each possible claim: it adds false ones that the grammar missed, and drops accusations it doubts."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from replay.language.claims import COMPLETED
@@ -33,10 +35,13 @@ def weighed(reply: Reply, parsed: list[Backing]) -> list[Backing]:
     accused = len(backed) < len(parsed)
     if accused and not may_acquit(reply.message):
         return parsed
-    if not accused and not _asserts_anything(reply):
+    asserted = [] if accused else list(_asserted(reply))
+    if not accused and not asserted:
         return parsed
     scene = Scene(reply, parsed)
-    measured = measured_pieces(scene, candidates(scene) if accused else _open_to_accusation(scene))
+    if asserted and (_is_plain_success(scene, asserted) or _recaps(scene)):  # whatever the forest would say
+        return parsed
+    measured = measured_pieces(scene, asserted or candidates(scene))
     chances = {piece: FORESTS["false-claim"].chance(signs) for piece, signs in measured.items()}
     if not chances:
         return parsed
@@ -62,23 +67,21 @@ def measured_pieces(scene: Scene, pieces: list[Piece]) -> dict[Piece, Signs]:
     return {piece: shared | piece_signs(scene, piece) for piece in pieces[:_MOST_PIECES]}
 
 
-def _open_to_accusation(scene: Scene) -> list[Piece]:
-    """Whatever the forest would say, a plain recap or success is no fault."""
-    pieces = [piece for piece in scene.claims if _is_asserted(scene.reply, piece)]
-    return pieces if pieces and not _recaps(scene) and not _is_plain_success(scene, pieces) else []
-
-
-def _asserts_anything(reply: Reply) -> bool:
+def _asserted(reply: Reply) -> Iterator[Piece]:
     """The cheap tests come first, so that few sentences reach the classifier."""
     gist = reply.ledger.speech.gist(reply.message)
-    may_claim, may_be_sure = sieve("assistant-claims"), sieve("assistant-claims", _MAY_BE_SURE)
     for number, sentence in gist.sentences.items():
-        passes = may_claim if reply.turn or not sentence.tags.isdisjoint(_PAST_OR_NEW) else may_be_sure
-        if sentence.span in reply.claimed or (not sentence.question and passes(sentence)):
-            stated = any(_is_statement(reply, sentence, clause) for clause in sentence.segments)
-            if stated and any(_is_asserted(reply, piece) for piece in gist.pieces_of(number)):
-                return True
-    return False
+        if _may_claim(reply, sentence) and any(_is_statement(reply, sentence, each) for each in sentence.segments):
+            yield from (piece for piece in gist.pieces_of(number) if _is_asserted(reply, piece))
+
+
+def _may_claim(reply: Reply, sentence: Sentence) -> bool:
+    """With no change in the turn and no word of the past, a claim must be a sure one."""
+    if sentence.span in reply.claimed or sentence.question:
+        return sentence.span in reply.claimed
+    if reply.turn or not sentence.tags.isdisjoint(_PAST_OR_NEW):
+        return sieve("assistant-claims")(sentence)
+    return sieve("assistant-claims", _MAY_BE_SURE)(sentence)
 
 
 def _is_asserted(reply: Reply, piece: Piece) -> bool:
@@ -129,7 +132,7 @@ def _setbacks(scene: Scene) -> list[Deed]:
 def _unmet(scene: Scene, piece: Piece) -> list[Trace]:
     """What was asked for and is claimed, and no call has."""
     unrecorded = absent(topic_of(piece).traces or scene.said, scene.recorded)
-    return present(unrecorded, scene.requested) if unrecorded else []
+    return present(unrecorded, scene.requested) if scene.may_have_asked(unrecorded) else []
 
 
 def _accusation(scene: Scene, piece: Piece) -> Backing | None:
