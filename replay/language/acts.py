@@ -7,8 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from replay.findings import Span
-from replay.language.clauses import tags_of
-from replay.language.lexicon import NONE, Concepts, action_concepts
+from replay.language.lexicon import NONE, Concepts, action_concepts, one_copy
 from replay.language.words import Tags, Word
 from replay.memo import memo
 
@@ -69,13 +68,13 @@ def make_act(
         kind=kind,
         span=span,
         verbs=verbs,
-        named=_named_action(head, others) if verbs & LIGHT or not verb else NONE,
-        things=NONE.union(*[word.noun for word in others]),
+        named=one_copy(_named_action(head, others)) if verbs & LIGHT or not verb else NONE,
+        things=one_copy(NONE.union(*[word.noun for word in others])),
         verb_stem=verb.stem if verb else "",
         words=tuple(words),
         objects=objects,
         head=len(objects) if head is others else sum(map(_is_object, head)),
-        tags=tags | tags_of(words),
+        tags=one_copy(tags.union(*[word.tags for word in words])),
         voice=voice,
         conjunct=conjunct,
     )

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from replay.findings import Span
 from replay.language.identify import OTHER, language_of
-from replay.language.lexicon import NONE
+from replay.language.lexicon import NONE, one_copy
 from replay.language.sentences import sentences
 from replay.language.words import Tags, Vocabulary, Word, vocabulary
 from replay.lazy import lazy
@@ -133,7 +133,7 @@ def parse(text: str, language: str = "en") -> list[Sentence]:
 
 
 def tags_of(words: Iterable[Word]) -> Tags:
-    return NONE.union(*[word.tags for word in words])
+    return one_copy(NONE.union(*[word.tags for word in words]))
 
 
 def _blank_unspoken(text: str) -> str:

@@ -6,6 +6,7 @@ from functools import cache
 
 from replay.language.folding import fold
 from replay.language.identify import read_toml
+from replay.memo import memo
 
 Concepts = frozenset[str]
 NONE: Concepts = frozenset()
@@ -38,6 +39,12 @@ class Lexicon:
         entries = self.parts[part]
         stems = (f"{lemma[:length]}*" for length in range(len(lemma), _SHORTEST_STEM - 1, -1))
         return entries.get(lemma, NONE) | next((entries[stem] for stem in stems if stem in entries), NONE)
+
+
+@memo
+def one_copy(names: frozenset[str]) -> frozenset[str]:
+    """Sets of tags and concepts recur, and a copy for each clause would be most of a long message's memory."""
+    return names
 
 
 @cache

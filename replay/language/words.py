@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import Stemmer
 from msgspec import Struct
+from msgspec.structs import replace
 
 from replay.language.folding import composed, fold, spell
 from replay.language.identify import read_toml
-from replay.language.lexicon import NONE, Concepts, lexicon
+from replay.language.lexicon import NONE, Concepts, lexicon, one_copy
 from replay.language.morphology import Affixes, Pymorphy, Reading
 
 Tags = frozenset[str]
@@ -116,7 +117,8 @@ class Vocabulary(dict[str, Word]):
             self._phrases[phrase.keys[0]].setdefault(phrase.keys[1], []).append(phrase)
 
     def __missing__(self, token: str) -> Word:
-        word = self[token] = self._analyse(token)
+        word = self._analyse(token)
+        word = self[token] = replace(word, tags=one_copy(word.tags), verb=one_copy(word.verb), noun=one_copy(word.noun))
         if tables := [self._phrases[head] for head in (word.key, word.lemma) if head in self._phrases]:
             seconds = NONE.union(*tables)
             splits = not word.tags.isdisjoint(_VERB_FORMS) and any(
@@ -227,9 +229,9 @@ def _fits(phrase: _Phrase, parts: list[Word]) -> bool:
 def _joined(phrase: _Phrase, parts: list[Word]) -> Word:
     text, key, joined = " ".join(part.text for part in parts), "_".join(phrase.keys), parts[0].tags & {"joined"}
     if phrase.tags:
-        return Word(text, key, key, "", phrase.tags | joined, phrase.verb)
+        return Word(text, key, key, "", one_copy(phrase.tags | joined), phrase.verb)
     forms = parts[0].tags & _VERB_FORMS if phrase.verb else {"noun"}
-    return Word(text, key, key, parts[0].stem, joined | forms, phrase.verb, phrase.noun)
+    return Word(text, key, key, parts[0].stem, one_copy(joined | forms), phrase.verb, phrase.noun)
 
 
 def _particles(words: list[Word], verb: int) -> Iterator[Word]:
