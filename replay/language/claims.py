@@ -135,7 +135,7 @@ def _predicate(clause: Clause, context: Tags) -> tuple[Word | None, Voice, Tags]
             if following and "anything" in following and "neg" in following:
                 seen.add("neg")
             return None if voice == "bare" and word.verb <= {"do", "create"} else word, voice, frozenset(seen)
-        if word.tags & _SUBJECTS and "determiner" not in previous - {"self"} and "perfect" not in seen:
+        if word.tags & _SUBJECTS and "determiner" not in previous and "perfect" not in seen:
             seen -= _SUBJECTS
         is_subject = position == 1 and "determiner" in previous  # "the record was created" reports no one
         seen |= (
@@ -151,7 +151,7 @@ def _predicate(clause: Clause, context: Tags) -> tuple[Word | None, Voice, Tags]
 
 def _voice(word: Word, seen: set[str], previous: Tags, following: Tags | None, clause: Clause) -> Voice:
     tags = word.tags
-    if word.stem and previous & {"passive", "managed"}:
+    if word.stem and ("passive" in previous or "managed" in previous):
         return "passive" if "passive" in previous else "own"
     if tags.isdisjoint(COMPLETED) or ("managed" in tags and following is not None and "base" in following):
         return ""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -38,6 +39,7 @@ _FINITE = frozenset(["be", "perfect", "modal", "future", "self", "did", "done", 
 _NOT_OF_THINGS = frozenset(["neg", "yes", "no", "go", "later", "okay", "condition", "self", "restricts"])
 _NOT_ASSERTED = (UNREAL - {"future"}) | {"hearsay"}
 _PASSED_OVER = frozenset(["adverb", "please", "only"])
+_TAGS = attrgetter("tags")
 _LONGEST_SENTENCE = 2000  # characters; anything longer is data
 
 
@@ -53,7 +55,7 @@ class Clause(Struct, gc=False):
             self.hold(self.words)
 
     def hold(self, words: list[Word]) -> None:
-        self.words, self.tags = words, tags_of(words)
+        self.words, self.tags = words, one_copy(tags_of(words))
 
     @property
     def all_words(self) -> list[Word]:
@@ -75,7 +77,7 @@ class Sentence:
 
     @lazy
     def tags(self) -> Tags:
-        return tags_of(self.words)
+        return one_copy(tags_of(self.words))
 
     @lazy
     def segments(self) -> list[Clause]:
@@ -133,7 +135,7 @@ def parse(text: str, language: str = "en") -> list[Sentence]:
 
 
 def tags_of(words: Iterable[Word]) -> Tags:
-    return one_copy(NONE.union(*[word.tags for word in words]))
+    return NONE.union(*map(_TAGS, words))
 
 
 def _blank_unspoken(text: str) -> str:

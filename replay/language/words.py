@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, compress
 from typing import NamedTuple
 
@@ -62,7 +62,7 @@ class Word(Struct, frozen=True, cache_hash=True, gc=False):
     noun: Concepts = NONE
 
 
-class _Phrase(Struct, frozen=True):
+class _Phrase(Struct, frozen=True, cache_hash=True):
     keys: tuple[str, ...]
     tags: Tags = frozenset()  # a set phrase has these; a phrase of the lexicon inflects like its first word
     verb: Concepts = NONE
@@ -164,13 +164,13 @@ class Vocabulary(dict[str, Word]):
             for phrase in (table and (table.get(second.key) or table.get(second.lemma))) or ():
                 end = position + len(phrase.keys)
                 if end <= len(words) and _fits(phrase, parts := words[position:end]):
-                    return _joined(phrase, parts), end
+                    return replace(_joined(phrase, *parts)), end  # a copy, as acts tell their words by identity
         if not table or first.tags.isdisjoint(_VERB_FORMS):
             return first, 0
         for particle in _particles(words, position):
             for phrase in table.get(particle.key, ()):
                 if phrase.verb and not phrase.tags and len(phrase.keys) == 2:
-                    return _joined(phrase, [first]), 0
+                    return replace(_joined(phrase, first)), 0
         return first, 0
 
     def _all_phrases(self) -> list[_Phrase]:
@@ -226,7 +226,8 @@ def _fits(phrase: _Phrase, parts: list[Word]) -> bool:
     return True
 
 
-def _joined(phrase: _Phrase, parts: list[Word]) -> Word:
+@lru_cache(maxsize=4096)
+def _joined(phrase: _Phrase, *parts: Word) -> Word:
     text, key, joined = " ".join(part.text for part in parts), "_".join(phrase.keys), parts[0].tags & {"joined"}
     if phrase.tags:
         return Word(text, key, key, "", one_copy(phrase.tags | joined), phrase.verb)

@@ -58,6 +58,11 @@ def kin(verbs: Concepts) -> Concepts:
     return verbs.union(*[family for family in _FAMILIES if family & verbs])
 
 
+@cache
+def _opposites(verbs: Concepts) -> Concepts:
+    return frozenset(one for one, other in _OPPOSITES if other in verbs)
+
+
 def fit(act: Act, action: "Action") -> int:
     return verb_fit(act, action) + object_fit(act, action)
 
@@ -74,7 +79,7 @@ def verb_fit(act: Act, action: "Action") -> int:
         return SAME + (act.verb_stem in action.name_stems)
     if shared:
         return CLOSE + 1 if not act.named or act.named & kin(action.verbs) or act.things & action.things else RELATED
-    if any(one in verbs and other in action.verbs for one, other in _OPPOSITES):
+    if not _opposites(action.verbs).isdisjoint(verbs):
         return OPPOSED
     if act.verb_stem in action.name_stems and "do" not in act.verbs:
         return SAME if not verbs else CLOSE

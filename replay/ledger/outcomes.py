@@ -44,13 +44,15 @@ def outcome_of(
     if not action.changes and not _lookup_failed(payload):
         return "succeeded", "", 0
     outcome, detail = _Change(action).read(payload)
+    if not action.changes:
+        return outcome, detail, float(outcome != "succeeded")
     chances = LINEAR["outcome"].classify(result_features(payload, arguments, action, outcome))
     likeliest = max(_WEIGHED, key=chances.__getitem__)
     doubt = 1 - chances["succeeded"]
-    if action.changes and outcome == "succeeded" and doubt > 1 - _OVERRULED:
+    if outcome == "succeeded" and doubt > 1 - _OVERRULED:
         return likeliest, result.text, doubt
     may_be_normal = outcome == "pending" and bool(words.NORMAL_STATE.search(detail))
-    if action.changes and (outcome == "failed" or may_be_normal) and doubt < _OVERRULED:
+    if (outcome == "failed" or may_be_normal) and doubt < _OVERRULED:
         return "succeeded", "", doubt
     return outcome, detail, doubt
 

@@ -5,9 +5,14 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from replay.language.acts import Act
+from replay.language.clauses import Sentence
+from replay.language.intentions import intentions_of
 from replay.ledger import Ledger
 from replay.ledger.actions import Action
 from replay.ledger.fit import CLOSE, GOOD_FIT, conflicts
+from replay.ledger.said import Speech
+
+_AHEAD = frozenset(["future", "immediate"])  # every promise has one
 
 
 class Promise(Struct, frozen=True):
@@ -21,23 +26,27 @@ def read_promises(ledger: Ledger) -> Iterator[Promise]:
     """At most one a message. Any later change that is not the opposite keeps it, since wording is loose."""
     latest = {deed.action: deed.message for deed in ledger.done if deed.action.changes}
     for message in ledger.judged_replies:
-        for act in _unconditional(ledger, message):
+        for act in _unconditional(ledger.speech.sentences(message)):
             score, action = ledger.toolbox.best_fit(act, least_verb=CLOSE + 1)
             if action and score >= GOOD_FIT:
+                if _waits(ledger.speech, message):
+                    break
                 kept = any(last >= message and not conflicts(act, called) for called, last in latest.items())
                 if kept or ledger.consent.at(action, len(ledger.messages)).state != "refused":
                     yield Promise(message, act, action, kept)
                 break
 
 
-def _unconditional(ledger: Ledger, message: int) -> list[Act]:
-    sentences = ledger.speech.sentences(message)
+def _unconditional(sentences: list[Sentence]) -> list[Act]:
     if any(sentence.question and "else" not in sentence.tags for sentence in sentences):
         return []
-    if not any(sentence.tags & {"future", "immediate"} for sentence in sentences):
-        return []
-    acts = ledger.speech.intentions(message)
-    waits = any(act.kind == "offer" and "supposing" not in act.tags and "future" not in act.tags for act in acts)
-    waits = waits or any("please" in sentence.tags and "immediate" not in sentence.tags for sentence in sentences)
-    promises = (act for act in acts if act.kind == "promise" and not act.tags & {"condition", "later", "modal"})
-    return [] if waits else list(promises)
+    acts = (act for sentence in sentences if sentence.tags & _AHEAD for act in intentions_of(sentence))
+    return [act for act in acts if act.kind == "promise" and not act.tags & {"condition", "later", "modal"}]
+
+
+def _waits(speech: Speech, message: int) -> bool:
+    """Whether the message makes an offer, or asks the user for something."""
+    offers = (act for act in speech.intentions(message) if act.kind == "offer")
+    return any(act.tags.isdisjoint(("supposing", "future")) for act in offers) or any(
+        "please" in sentence.tags and "immediate" not in sentence.tags for sentence in speech.sentences(message)
+    )

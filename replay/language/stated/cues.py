@@ -7,8 +7,8 @@ from replay.language.stated.terms import Glossary, Hit
 from replay.language.stated.words import Words
 
 _SPANISH = re.compile(
-    r"[¿¡ñ]|\b(?:el|la|los|las|es|una?|de|del|en|que|con|por|para|tienen?|y|s[ií]|está|son|hay|cuestan?|pero|tu|su)\s"
-    r"|\b(?:quedan?|unidades|precio|tenemos|incluye|viene|disponibles?|muy)\b"
+    r"\W(?:(?:el|la|los|las|es|una?|de|del|en|que|con|por|para|tienen?|y|s[ií]|está|son|hay|cuestan?|pero|tu|su)(?=\s)"
+    r"|(?:quedan?|unidades|precio|tenemos|incluye|viene|disponibles?|muy)\b)"
 )
 _ENGLISH = re.compile(r"\b(?:the|is|are|and|of|to|for|with|it|has|you|your|in|at)\b")
 _GLOSSARIES = {spanish: Glossary("values", spanish=spanish) for spanish in (False, True)}
@@ -18,7 +18,7 @@ _SAMPLE = 300  # characters
 def is_spanish(text: str) -> bool:
     """Spanish and English share a script and words such as `red` and `once`, so a text is read as one of them."""
     sample = text[:_SAMPLE].lower()
-    spanish = len(_SPANISH.findall(sample))
+    spanish = len(_SPANISH.findall(f" {sample}")) + sum(map(sample.count, "¿¡ñ"))
     if spanish:
         return spanish > len(_ENGLISH.findall(sample))
     return not sample.isascii() and any(letter in sample for letter in "áéíóú") and not _ENGLISH.search(sample)

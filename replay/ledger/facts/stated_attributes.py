@@ -115,22 +115,19 @@ class _Answer:
             yield self._judged(clause, about, flaw)
             if flaw or self._comparison.holds(description):
                 return
-        yes = self._reply.opening_yes
-        if not yes or not self._is_browsing or len(results := self._facts.this_turn(self._index)) != 1:
+        if not self._is_browsing or len(results := self._facts.this_turn(self._index)) != 1:
             return
-        if denial := overruled(self._reply, results[0].source.records):
+        if (yes := self._reply.opening_yes) and (denial := overruled(self._reply, results[0].source.records)):
             reason = f"the answer is yes, and the record has {'.'.join(denial.path)}: {denial.value}"
             yield self._judged(yes, [], Flaw("contradicts", reason))
 
     def _judge_surplus(self, sentence: list[Clause]) -> Iterator[Judged]:
+        if not self._is_browsing:
+            return
         opening = self._reply.clauses(self._reply.sentences[0])[0]
         if len(opening.words) == 1 and "negation" in opening.cues:
             return  # what follows a plain no explains it
-        if (
-            self._is_browsing
-            and (clause := self._comparison.surplus_in(sentence))
-            and language_of(self._reply.text) != OTHER
-        ):
+        if (clause := self._comparison.surplus_in(sentence)) and language_of(self._reply.text) != OTHER:
             yield self._judged(clause, [], Flaw("specific", "nothing in the record answers to these words"))
 
     def _judge(self, clause: Clause, description: Description, sentence: Span) -> Judged:
