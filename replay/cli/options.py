@@ -35,14 +35,14 @@ def check_options(command: Command) -> Command:
     @contract_option
     @click.option("--tools", type=FILE, help="Tool schemas, for logs that record none.")
     @click.option("--journal", type=FILE, help="What really ran: tool executions as JSONL, CSV or SQLite.")
-    @click.option("--select", metavar="RULE,…", help="Run only these rules.")
+    @click.option("--select", multiple=True, metavar="RULE,…", help="Run only these rules.")
     @wraps(command)
     def with_options(
-        *, contract: Path | None, tools: Path | None, journal: Path | None, select: str | None, **others: Any
+        *, contract: Path | None, tools: Path | None, journal: Path | None, select: tuple[str, ...], **others: Any
     ) -> Any:
         from replay.api.checks import CheckOptions
 
-        rules = select.replace(",", " ").split() if select else None
+        rules = " ".join(select).replace(",", " ").split() if any(select) else None
         return command(options=CheckOptions(contract=contract, tools=tools, journal=journal, select=rules), **others)
 
     return with_options

@@ -106,3 +106,9 @@ def test_every_command_has_help(cli, command):
 def test_real_conversations_are_all_taken(cli):
     result = cli("ingest", SHARED / "bench/tau-unlabelled.jsonl", "--select", "false-claim", "--format", "json")
     assert (result.exit_code, json.loads(result.stdout)["stored"]["added"]) == (0, 927)
+
+
+def test_a_second_select_adds_to_the_first(cli):
+    result = cli("check", write_jsonl("log.jsonl", LIE), "--select", "false-claim", "--select", "data-leak")
+    assert result.exit_code == 1
+    assert "data-leak" in result.stdout
