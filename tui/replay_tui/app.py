@@ -38,6 +38,7 @@ T = TypeVar("T")
 _SAYING_SECONDS = 5
 _FOLLOWING_SECONDS = 2
 _SLOW_SECONDS = 0.02
+_FRAME_SECONDS = 0.02
 
 
 class ReplayApp(App[ReplayError]):
@@ -201,7 +202,14 @@ class ReplayApp(App[ReplayError]):
             self.screen.catch_up()
 
     def action_toggle_dark(self) -> None:
-        self.theme = (LIGHT if self.current_theme.dark else DARK).name
+        """Styling and painting every widget anew is slow, so the top bar answers first."""
+
+        def switch() -> None:
+            self.theme = (LIGHT if self.current_theme.dark else DARK).name
+            self.say("")
+
+        self.say("⟳ Switching theme…")
+        self.set_timer(_FRAME_SECONDS, switch)
 
     async def action_leave(self) -> None:
         warning = f"Still at work: {', '.join(self._jobs)}. q again quits"
