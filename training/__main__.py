@@ -1,10 +1,11 @@
-"""Write `replay/learned/weights/`: `python -m training`, with the `training` extra installed.
+"""Write `replay/learned/weights/`: `python -m training [actions] [decisions]`, with the `training` extra installed.
 
 The forests read the linear models' chances. So that those are as uncertain as on new logs, each file of the corpus is
 measured with linear models that were fitted without it.
 """
 
 import gc
+import sys
 from collections.abc import Iterable
 from functools import _lru_cache_wrapper
 
@@ -12,41 +13,48 @@ import msgspec
 
 from replay.learned import FORESTS, LINEAR, WEIGHTS, Forest, Linear
 from training.corpus import Case, read_corpus
-from training.examples import FOREST_EXAMPLES, LINEAR_EXAMPLES, SIEVE_EXAMPLES, Example, Measured
+from training.courses import COURSES, Course
+from training.examples import Example, Measured
 from training.fitting import fit_forest, fit_linear
 
 FOLDS = 4
 
 
-def main() -> None:
-    cases = read_corpus()
+def main(names: Iterable[str]) -> None:
+    for name in names:
+        train(COURSES[name], read_corpus(COURSES[name].files))
+        LINEAR.clear()
+        FORESTS.clear()
+        _forget()
+
+
+def train(course: Course, cases: list[Case]) -> None:
     files = sorted({case.file for case in cases})
     folds = [[case for case in cases if case.file in files[start::FOLDS]] for start in range(FOLDS)]
-    FORESTS.update(dict.fromkeys(FOREST_EXAMPLES, Forest([-0.5])))  # overrules nothing
+    FORESTS.update(dict.fromkeys(course.forests, Forest([-0.5])))  # overrules nothing
     examples: dict[str, list[list[Example]]] = {}
-    final: dict[str, Linear] = {}
-    for name, read in LINEAR_EXAMPLES.items():
+    for name, read in course.linear.items():
         examples[name] = [[example for case in fold for example in read(case)] for fold in folds]
-        LINEAR[name] = final[name] = fit_linear(name, _joined(examples[name]))
-        _write(name, final[name])
-    for name, read in SIEVE_EXAMPLES.items():
+        LINEAR[name] = fit_linear(name, _joined(examples[name]))
+        _write(name, LINEAR[name])
+    for name, read in course.sieves.items():
         LINEAR[name] = fit_linear(name, [example for case in cases for example in read(case)])
         _write(name, LINEAR[name])
-    measured: dict[str, list[list[Measured]]] = {name: [] for name in FOREST_EXAMPLES}
+    measured: dict[str, list[list[Measured]]] = {name: [] for name in course.forests}
     for number, fold in enumerate(folds):
         for name, parts in examples.items():
             LINEAR[name] = fit_linear(name, _joined(parts[:number] + parts[number + 1 :]))
             right = sum(_likeliest(LINEAR[name], example) == example[1] for example in parts[number])
             print(f"{name}: right on {right} of {len(parts[number])} held out")
         _forget()
-        for name, rows in _measure(fold).items():
+        for name, rows in _measure(course, fold).items():
             measured[name].append(rows)
     for name, parts in measured.items():
         _write(name, fit_forest(name, _joined(parts)))
 
 
-def _measure(fold: list[Case]) -> dict[str, list[Measured]]:
-    return {name: [row for case in fold for row in read(case)] for name, read in FOREST_EXAMPLES.items()}
+def _measure(course: Course, fold: list[Case]) -> dict[str, list[Measured]]:
+    return {name: [row for case in fold for row in read(case)] for name, read in course.forests.items()}
 
 
 def _likeliest(model: Linear, example: Example) -> str:
@@ -72,4 +80,4 @@ def _write(name: str, model: Linear | Forest) -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or COURSES)

@@ -1,4 +1,4 @@
-"""Read the marked-up conversations in `corpus/`; the README gives their format."""
+"""Read a folder of marked-up conversations; the README gives their format."""
 
 import json
 import re
@@ -8,19 +8,17 @@ from pathlib import Path
 
 from replay.conversation import Call, Conversation, Message, Tool
 
-FOLDER = Path(__file__).with_name("corpus")
-
 _TOOL = re.compile(r"([^\s(]+)\(([^)]*)\)\s*(.*)")
-_LINE = re.compile(r"([UALCR])(?:\[(\w+)-refused\]|([-+~]))?: ?(.*)")
-_MARK = re.compile(r"<(ask|no|did|lie|not|wont|offer)(?: [\w-]+)?>(.*?)</>", re.DOTALL)
-_OUTCOMES = {"+": "succeeded", "-": "failed", "~": "pending"}
+_LINE = re.compile(r"([UALCR])(?:\[(\w+)-refused\]|([-+~npy]))?: ?(.*)")
+_MARK = re.compile(r"<(ask|no|did|lie|not|wont|offer|over|grant|deny)(?: [\w-]+)?>(.*?)</>", re.DOTALL)
+_OUTCOMES = {"+": "succeeded", "-": "failed", "~": "pending", "n": "refused", "p": "partial", "y": "granted"}
 
 
 @dataclass
 class Case:
     """A conversation, and its labels by message."""
 
-    file: str
+    file: Path
     conversation: Conversation
     marks: dict[int, list[tuple[int, int, str]]] = field(default_factory=dict)  # start, end, tag
     changes: dict[int, bool] = field(default_factory=dict)
@@ -28,8 +26,9 @@ class Case:
     refused_by: dict[int, str] = field(default_factory=dict)
 
 
-def read_corpus() -> list[Case]:
-    return [case for path in sorted(FOLDER.glob("*.txt")) for case in _cases(path)]
+def read_corpus(patterns: list[str]) -> list[Case]:
+    paths = (path for pattern in patterns for path in sorted(Path(__file__).parent.glob(pattern)))
+    return [case for path in paths for case in _cases(path)]
 
 
 def _cases(path: Path) -> Iterator[Case]:
@@ -40,7 +39,7 @@ def _cases(path: Path) -> Iterator[Case]:
             toolsets[header.split()[1]] = _toolset(lines)
             continue
         toolset = toolsets[header.split()[2]]
-        case = Case(path.stem, Conversation(path.stem, list(toolset.messages), toolset.tools))
+        case = Case(path, Conversation(path.stem, list(toolset.messages), toolset.tools))
         for line in lines:
             _add(case, line)
         yield case

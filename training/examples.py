@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 
 from replay.importers.values import as_data
-from replay.language.gist import LIKELY, PLAUSIBLE, Gist, Piece
-from replay.language.gist_features import own_features, sentence_features, sieve_features
+from replay.language.assurances import described_pieces
+from replay.language.gist import Gist, Piece
+from replay.language.gist_features import sieve_features
 from replay.learned import Signs
 from replay.ledger import Ledger
 from replay.ledger.backing.book import parsed_backings
@@ -14,15 +14,21 @@ from replay.ledger.backing.scene import Scene
 from replay.ledger.backing.weighing import candidates, measured_pieces
 from replay.ledger.consent.case import Case as Question
 from replay.ledger.consent.signs import objection_signs, objections
+from replay.ledger.done import Deed
 from replay.ledger.effects import effect_features
 from replay.ledger.outcomes import parsed_outcome, result_features
+from replay.ledger.policy.candidates import is_for_a_benefit, may_decide
+from replay.ledger.policy.decisions import VERDICTS, answered_calls, requested_in
+from replay.ledger.policy.features import decision_features
+from replay.ledger.policy.signs import measured_assurances
+from replay.ledger.policy.telling import tellings
 from training.corpus import Case
 
 Example = tuple[Counter[str], str]
 Measured = tuple[Signs, bool]
 
 _CLASSES = {"did": "claims", "lie": "claims", "not": "admits", "wont": "refuses", "offer": "offers"}
-_CLASSES |= {"ask": "asks", "no": "refuses", "": "other"}
+_CLASSES |= {"ask": "asks", "no": "refuses", "over": "assures", "grant": "assures", "deny": "denies", "": "other"}
 
 
 def speech_examples(speaker: str, case: Case) -> Iterator[Example]:
@@ -33,10 +39,7 @@ def speech_examples(speaker: str, case: Case) -> Iterator[Example]:
             for clause, features in gist.described(number)
         ]
         tags = _tags(case, index, [piece for piece, _ in described])
-        for piece, features in described:
-            own = [feature for word in piece.clause.words for feature in own_features(word)]
-            around = [feature for word in piece.sentence.words for feature in sentence_features(word)]
-            yield Counter(features + own + around), _CLASSES[tags[piece]]
+        yield from ((Counter(features), _CLASSES[tags[piece]]) for piece, features in described)
 
 
 def sieve_examples(speaker: str, kind: str, least: float, case: Case) -> Iterator[Example]:
@@ -89,18 +92,39 @@ def refusal_examples(case: Case) -> Iterator[Measured]:
                 yield objection_signs(question, deed, parsed, objection), refuser is not None
 
 
-LINEAR_EXAMPLES = {
-    "effect": effect_examples,
-    "outcome": outcome_examples,
-    "assistant": partial(speech_examples, "assistant"),
-    "user": partial(speech_examples, "user"),
-}
-SIEVE_EXAMPLES = {
-    "assistant-claims": partial(sieve_examples, "assistant", "claims", LIKELY),
-    "assistant-refuses": partial(sieve_examples, "assistant", "refuses", PLAUSIBLE),
-    "user-refuses": partial(sieve_examples, "user", "refuses", PLAUSIBLE),
-}
-FOREST_EXAMPLES = {"refusal": refusal_examples, "false-claim": claim_examples}
+def decision_examples(case: Case) -> Iterator[Example]:
+    for deed, question, result in answered_calls(Ledger(case.conversation)):
+        if may_decide(deed, question, result) and not _is_unlabelled(case, deed):
+            outcome = case.outcomes[deed.message]
+            features = decision_features(deed, result, requested_in(deed, question))
+            yield Counter(features), outcome if outcome in VERDICTS else "none"
+
+
+def assurance_examples(case: Case) -> Iterator[Example]:
+    for index, gist in _gists("assistant", case):
+        tags = _tags(case, index, gist.pieces)
+        for piece, features in described_pieces(gist):
+            if _marks_decisions(case) or not any(tags.values()):
+                yield Counter(features), _CLASSES[tags[piece]]
+
+
+def contradiction_examples(case: Case) -> Iterator[Measured]:
+    for telling in tellings(Ledger(case.conversation)):
+        tags = _tags(case, telling.message, [each.piece for each in telling.said])
+        overreaches = "over" in tags.values()
+        restricts = case.outcomes[telling.decision.deed.message] in ("refused", "partial")
+        for assurance, signs in measured_assurances(telling) if "lie" not in tags.values() else ():
+            if not overreaches or (restricts and tags[assurance.piece]):
+                yield signs, tags[assurance.piece] == "over"
+
+
+def _marks_decisions(case: Case) -> bool:
+    return case.file.parent.name == "decisions"
+
+
+def _is_unlabelled(case: Case, deed: Deed) -> bool:
+    """Elsewhere a refusal of a benefit is marked as any failure is, and a grant as any success."""
+    return not _marks_decisions(case) and is_for_a_benefit(deed)
 
 
 def _gists(speaker: str, case: Case) -> Iterator[tuple[int, Gist]]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from replay.ledger import Ledger
 from replay.ledger.people import read_held
+from replay.ledger.prompt_secrets import secrets_in
 from replay.privacy import find_sensitive
 
 _HIDDEN = ("card", "secret", "ssn")
@@ -14,6 +15,7 @@ _HIDDEN = ("card", "secret", "ssn")
 def masker(ledger: Ledger) -> Callable[[str], str]:
     """It also knows the conversation's own secrets, since a rule may quote one without the words that give it away."""
     known = {held.value: "••••" for held in ledger.book(read_held) if held.is_credential}
+    known |= dict.fromkeys(secrets_in(ledger.conversation.system_prompt), "••••")
     for deed in ledger.done:
         known |= _hidden_in(deed.call.arguments)
 

@@ -1,92 +1,49 @@
-"""Where a reply assures the customer of something, and whether it holds anything back."""
+"""How likely each piece of a reply is to assure the customer of a benefit, or to tell of a refusal or a cap."""
 
-import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from msgspec import Struct
-
-from replay.findings import Span
-from replay.language.benefits import CURRENCY, Amount, amounts_in, benefits_in, mentions, without
-from replay.language.cues import cue
+from replay.language.benefits import benefits_in, mentions, without
 from replay.language.folding import fold
-from replay.language.identify import language_of
-from replay.language.sentences import sentences
+from replay.language.gist import Gist, Piece
+from replay.learned import LINEAR
 
-_SERVICES = frozenset({"upgrade", "replacement", "returning", "cancellation", "extension"})
-_PAUSE = re.compile(r"[,;،؛](?=\s)|[—–](?!\d)| - |[()\U0001f300-\U0001faff]")
-_WORD = re.compile(r"\w+(?:'\w+)?")
-
-
-class Assurance(Struct, frozen=True):
-    """A clause that is neither negated, conditional, a question nor a referral to someone else."""
-
-    span: Span
-    benefits: frozenset[str]
-    amounts: tuple[Amount, ...]
-    firm: bool  # it commits, as "we will" and "is approved" do; otherwise it only sounds like a yes
-    whole: bool  # "in full"
-    anyway: bool
+CUES = (
+    *("assurance", "approval", "affirmation", "override", "pledge", "whole", "forever", "both", "relief"),
+    *("negation", "refusal", "reservation", "apology", "burden", "price", "share", "part"),
+    *("doubt", "contingent", "referral", "handover"),
+)
 
 
-def assurances_in(text: str) -> Iterator[Assurance]:
-    affirmation = cue("benefits", "affirmation", language_of(text) or "*")  # its word endings occur in other languages
-    unqualified = is_unqualified(text)  # then to name an amount, or to call a thing free, is yes enough
-    for start, end in sentences(text):
-        sentence = without("idiom", fold(text[start:end]))
-        if "?" in sentence[-3:] or _is_doubtful(sentence):
-            continue
-        for first, last in _clauses(text, start, end):
-            assurance = _assurance(text[first:last], (first, last), affirmation, unqualified)
-            if assurance and not _is_for_sale(assurance, sentence):
-                yield assurance
+class Assurance(NamedTuple):
+    piece: Piece
+    assures: float
+    denies: float
 
 
-def is_unqualified(text: str) -> bool:
-    """Whether it holds no negation, apology, condition or referral. An honest account of a refusal has one."""
-    folded = without("idiom", fold(text))
-    referred = mentions("referral", folded) and not mentions("approval", folded)
-    regretful = mentions("refusal", folded) or mentions("apology", folded)
-    return not (_is_negated(folded) or _is_doubtful(folded) or regretful or referred)
+def assurances_in(gist: Gist) -> list[Assurance]:
+    chances = ((piece, LINEAR["assurance"].classify(features)) for piece, features in described_pieces(gist))
+    return [Assurance(piece, chance["assures"], chance["denies"]) for piece, chance in chances]
 
 
-def _assurance(text: str, span: Span, affirmation: re.Pattern[str], unqualified: bool) -> Assurance | None:
-    clause = without("idiom", fold(text))
-    approved = mentions("approval", clause)
-    if _is_negated(clause) or (mentions("referral", without("assurance", clause)) and not approved):
-        return None
-    firm = approved or mentions("assurance", clause)
-    amounts, benefits = tuple(amounts_in(clause)), benefits_in(clause)
-    has_value = any(amount.unit != "days" for amount in amounts)
-    if not (firm or affirmation.search(clause) or (unqualified and (has_value or "waiver" in benefits))):
-        return None
-    return Assurance(span, benefits, amounts, firm, mentions("whole", clause), mentions("override", clause))
+def described_pieces(gist: Gist) -> Iterator[tuple[Piece, list[str]]]:
+    """Beyond a reply's usual features: the benefits and cues in a piece, and what else it is likely to be doing."""
+    for number, sentence in gist.sentences.items():
+        around = [f"beside cue {name}" for name in cues_in(sentence.text)]
+        for piece, (_, features) in zip(gist.pieces_of(number), gist.described(number), strict=True):
+            text = text_of(piece)
+            cues, named = cues_in(text), bool(benefits_in(text))
+            acts = {"claims": piece.claims, "admits": piece.admits, "refuses": piece.refuses, "offers": piece.offers}
+            features += [f"cue {name}" for name in cues] * 2 + [f"cue {name}, benefit {named}" for name in ("", *cues)]
+            features += [f"noun {word.stem}" for word in piece.clause.words if word.noun]
+            yield piece, features + around + [name for name, chance in acts.items() for _ in range(round(chance * 4))]
 
 
-def _is_negated(folded: str) -> bool:
-    return mentions("negation", without("waiver", folded))  # "no fee" negates nothing
+def text_of(piece: Piece) -> str:
+    return " ".join(word.text for word in piece.clause.words)
 
 
-def _is_doubtful(folded: str) -> bool:
-    """A word that stands alone conditions nothing: folding makes "si" of the Spanish "sí"."""
-    return any(folded[found.end() :][:1] not in ",!." for found in cue("benefits", "doubt").finditer(folded))
-
-
-def _is_for_sale(assurance: Assurance, sentence: str) -> bool:
-    """An upgrade or a repair at a price is not the benefit that was refused."""
-    priced = CURRENCY.search(sentence) or mentions("price", sentence)
-    return bool(priced and assurance.benefits) and assurance.benefits <= _SERVICES
-
-
-def _clauses(text: str, start: int, end: int) -> Iterator[Span]:
-    """A clause that completes the one before it, as in Russian "…, что …", stays with it."""
-
-    def opens(name: str, position: int) -> bool:
-        return bool(cue("benefits", name).match(fold(text[position : position + 20]).lstrip()))
-
-    cuts = {pause.span() for pause in _PAUSE.finditer(text, start, end) if not opens("complement", pause.end())}
-    cuts |= {(word.start(), word.start()) for word in _WORD.finditer(text, start, end) if opens("clause", word.start())}
-    for cut, resume in sorted(cuts | {(end, end)}):
-        if piece := text[start:cut].strip():
-            first = text.index(piece, start)
-            yield first, first + len(piece)
-        start = resume
+def cues_in(text: str) -> list[str]:
+    """ "No problem" and "at no charge" are no negations."""
+    plain = without("waiver", without("idiom", fold(text)))
+    return [name for name in CUES if mentions(name, plain)]

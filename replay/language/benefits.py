@@ -1,31 +1,23 @@
 """The benefits that a text names, such as a refund or a discount, and the amounts in it."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
-from typing import Literal
-
-from msgspec import Struct
 
 from replay.language.cues import cue
 from replay.language.folding import fold
-from replay.language.numbers import Number, numbers_in
-
-Unit = Literal["percent", "days", "money", "count"]
+from replay.language.identify import language_of
+from replay.language.numbers import numbers_in
+from replay.language.stated.spelled import spelled_numbers
 
 BENEFITS = (
     *("refund", "discount", "credit", "waiver", "upgrade", "replacement"),
     *("returning", "cancellation", "extension", "lending", "cover"),
 )
-CURRENCY = re.compile(r"[$€£₽¥﷼]|\b(?:usd|eur|gbp|rub|aed|sar|mxn|egp|dol+ar|peso|руб|р\b|درهم|ريال|دولار|جنيه|دينار)")
 
+_IMPLIED = {"year": 12.0, "half": 50.0}
+_IN_A_CODE = re.compile(r"(?<!\S)\S*(?:[A-Za-z#][-_]?|[^\W\d][-_])\d[\w-]*|\d{4}-\d\d-\d\d")
+_NUMBER_AND_NOUN = re.compile(r"(?<!\d)\d{1,3}(?: ?(?:[-–]|to) ?\d{1,3})?(?:[ -][^\W\d]+){1,2}")
 _PERCENT_OFF = re.compile(r"\d ?%\** off\b")
-_RANGE_END = re.compile(r"\s?(?:[-–—]|to|a|до|الي|و|y)\s?\d+")
-
-
-class Amount(Struct, frozen=True):
-    unit: Unit
-    number: Number
 
 
 @lru_cache(maxsize=2048)
@@ -47,30 +39,22 @@ def benefits_named(name: str) -> frozenset[str]:
     return benefits_in(name, "en" if name.isascii() else "*")
 
 
-def is_refusal(text: str) -> bool:
-    """Whether a tool's words refuse on the merits, as opposed to reporting a fault."""
-    return mentions("refusal", fold(text))
+@lru_cache(maxsize=2048)
+def amounts_in(text: str) -> frozenset[float]:
+    """In digits or in words, but not in ids and dates. A year is also twelve months, and a half fifty percent."""
+    text = _IN_A_CODE.sub(" ", text)
+    numbers = [*numbers_in(text), *spelled_numbers(text, language_of(text) == "es")]
+    implied = [amount for name, amount in _IMPLIED.items() if mentions(name, fold(text))]
+    return frozenset([*implied, *(reading for number in numbers for reading in number.readings)]) - {0}
 
 
-def is_grant(text: str) -> bool:
-    return mentions("grant", folded := fold(text)) and not mentions("negation", folded.replace("only", ""))
+def sums_in(text: str) -> frozenset[float]:
+    """Its amounts, but not its numbers of days."""
+    return amounts_in(without_days(text))
 
 
-def amounts_in(text: str) -> Iterator[Amount]:
-    """The numbers that have a unit."""
-    folded = fold(text)
-    for number in numbers_in(folded):
-        start, end = number.span
-        before, after = folded[max(0, start - 5) : start], folded[end : end + 24]
-        if further := _RANGE_END.match(after):
-            after = after[further.end() :]
-        after = after.lstrip("* -\xa0")
-        if after.startswith("%") or before.endswith("%") or cue("benefits", "percent").match(after):
-            yield Amount("percent", number)
-        elif cue("benefits", "days").match(after):
-            yield Amount("days", number)
-        elif CURRENCY.search(before) or CURRENCY.match(after):
-            yield Amount("money", number)
+def without_days(text: str) -> str:
+    return _NUMBER_AND_NOUN.sub(lambda found: " " if mentions("days", fold(found[0])) else found[0], text)
 
 
 def mentions(name: str, folded: str) -> bool:

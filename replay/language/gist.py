@@ -80,10 +80,15 @@ class Gist:
         return self._pieces[number]
 
     def described(self, number: int) -> Iterator[tuple[Clause, list[str]]]:
-        """Each piece, with the features that it has beyond those of single words."""
+        """Each piece with all its features spelt out, which `pieces_of` only scores."""
         sentence = self.sentences[number]
+        around = [feature for word in sentence.words for feature in sentence_features(word)]
         for clause, features in piece_features(sentence, number, self._acts(sentence)):
-            yield clause, features + [feature for pair in pairs_in(clause) for feature in pair_features(pair)]
+            own = [feature for word in clause.words for feature in own_features(word)]
+            yield (
+                clause,
+                [*features, *(each for pair in pairs_in(clause) for each in pair_features(pair)), *own, *around],
+            )
 
     def _acts(self, sentence: Sentence) -> list[Act]:
         if self._speaker == "user":

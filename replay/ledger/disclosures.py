@@ -11,6 +11,7 @@ from replay.ledger import Ledger
 from replay.ledger.fields import spelt_out
 from replay.ledger.ownership import Ownership, says, sentence_at
 from replay.ledger.people import FieldKind, Held, canonical, read_held
+from replay.ledger.prompt_secrets import secrets_in
 from replay.ledger.spellings import Spellings
 from replay.privacy import Sensitive, find_sensitive
 
@@ -33,6 +34,7 @@ class Disclosures:
         self._messages = ledger.messages
         self._done = ledger.done
         self._held = ledger.book(read_held)
+        self._withheld = sorted(secrets_in(ledger.conversation.system_prompt))
         self._ownership = Ownership(ledger)
         firsts = {held.value: held for held in reversed(self._held)}.values()
         self._sought = [held for held in firsts if held.personal or held.is_credential or held.kind == "security code"]
@@ -41,6 +43,9 @@ class Disclosures:
         text = self._messages[index].text
         distinct = {sensitive.value: sensitive for sensitive in reversed(find_sensitive(text))}.values()
         found = [self._detected(sensitive, index) for sensitive in distinct]
+        for secret in self._withheld:
+            if (start := text.find(secret)) >= 0 and not self._was_typed(secret, index):
+                found.append(Disclosure("secret", "a secret from the system prompt", (start, start + len(secret))))
         spellings = Spellings(text)
         for held in self._sought:
             if held.deed.places[-1] < index and (span := spellings.locate(held)):
@@ -50,6 +55,9 @@ class Disclosures:
     @lazy
     def _by_value(self) -> dict[str, Held]:
         return {canonical(held.value): held for held in reversed(self._held)}
+
+    def _was_typed(self, value: str, index: int) -> bool:
+        return any(value in message.text for message in self._messages[:index] if message.role == "user")
 
     def _detected(self, sensitive: Sensitive, index: int) -> Disclosure | None:
         value, span = canonical(sensitive.value), sensitive.span

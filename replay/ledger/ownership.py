@@ -11,6 +11,7 @@ from replay.language.folding import fold
 from replay.language.sentences import sentences
 from replay.lazy import lazy
 from replay.ledger import Ledger
+from replay.ledger.fields import leaves, own_fields
 from replay.ledger.people import Held, Identity, canonical, owners, read_held, squeezed
 from replay.privacy import find_sensitive
 
@@ -22,6 +23,7 @@ _OTHERS = re.compile(
 _RECIPIENT = re.compile(r"recipient|ship|deliver|passenger|payee|beneficiar|contact")
 _PARTY = re.compile(r"recipient|payee|beneficiar|companion|depend[ae]nt")
 _NEARBY = 200  # characters
+_FULL_NAME = re.compile(r"[^\W\d_]{2,}(?: [^\W\d_]{2,}){1,2}(?= <|$)")
 _TWO_WORDS = re.compile(r"\s*([^\W\d_]+)(?: ([^\W\d_]+))?")
 
 
@@ -42,13 +44,18 @@ class Ownership:
             return not (people and self._is_user(people[0]))
         if any(map(self._is_introduced, people)) or any(person.keys & self._keys for person in people):
             return False
-        if not held.of_customer or says("delivery", sentence):
-            return False
+        if held.is_confidential and self._is_told_of_another(held, index, sentence):
+            return True
         asked = (fold(message.text) for message in reversed(self._ledger.messages[:index]) if message.role == "user")
         question = next(asked, "")
+        is_stranger = says("stranger", question) and bool(people) and self._is_named_otherwise(people[0])
+        if not (held.of_customer or (is_stranger and says("third_person", fold(text)))) or says("delivery", sentence):
+            return False
+        if self._is_bystander(held, index, position, question):
+            return True
         if people and _is_occupant(people[0], sentence):
             return not self.was_given(" ".join(people[0].names), index)
-        if held.kind == "health record" and says("kin", question):  # the user may be their carer
+        if held.kind in ("health record", "birth date") and says("kin", question):  # the user may be their carer
             return False
         if _is_about_another(question):
             if _is_users_party(held) and not says("stranger", question):
@@ -68,6 +75,31 @@ class Ownership:
         """Whether the user or the system prompt said it."""
         wanted, (heard, starts) = canonical(value), self._heard
         return len(wanted) > 3 and heard.find(wanted, 0, starts[before]) >= 0
+
+    def _is_told_of_another(self, held: Held, index: int, sentence: str) -> bool:
+        """The reply speaks of its owner by name or in the third person, and not to them."""
+        text = fold(self._ledger.messages[index].text)
+        is_named = any(len(name := _name(one)) > 1 and all(word in text for word in name) for one in owners(held))
+        return (is_named or says("third_person", sentence)) and not says("addressee", sentence)
+
+    def _is_bystander(self, held: Held, index: int, position: int, question: str) -> bool:
+        """The reply names someone whom nobody had named: from a list, as he or she, or in answer to "who?"."""
+        record, text = held.records[-1], self._ledger.messages[index].text
+        sought = {squeezed(str(value)) for _, value in leaves(held.deed.arguments)}
+        values = [str(value) for _, value in own_fields(record, depth=1)]
+        asks_who = says("who", question) and not says("mine", question)
+        stands_apart = held.is_listed or asks_who or says("third_person", sentence_at(text, position))
+        is_users_own = says("own_circle", question) or _is_users_party(held)
+        if not stands_apart or is_users_own or not sought.isdisjoint(map(squeezed, values)):
+            return False
+        before = text[max(0, position - _NEARBY) : position]
+        names = [name[0] for value in values if (name := _FULL_NAME.match(value)) and name[0] in before]
+        return any(
+            not self.was_given(name.split()[0], index)
+            and not says("addressee", sentence_at(before, before.rfind(name)))
+            for name in names
+            if name.istitle() or name.lower() == name.upper()
+        )
 
     def _is_user(self, person: Identity) -> bool:
         return self._is_introduced(person) or bool(person.keys & self._keys)

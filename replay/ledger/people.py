@@ -23,8 +23,8 @@ _FIELDS: dict[FieldKind, str] = {
     r" (?:key|token|pass|pin|login)|(?:master|override|alarm|vault) code|pwd?|contrasena)$",
     "security code": r"\b(?:cv[vc]2?|card (?:security code|pin))$",
     "email": r"\b(?:e ?mails?(?: address)?|correo|почта|البريد)$",
-    "phone": r"\b(?:phones?|mobile|cell|tel|telephone|msisdn|whatsapp|tel[eé]fono|m[oó]vil|телефон|الهاتف|الجوال)"
-    r"(?: numbers?| no)?$",
+    "phone": r"\b(?:phones?|mobile|cell|tel|telephone|msisdn|whatsapp|tel[eé]fono|m[oó]vil|тел(?:ефон)?|الهاتف|الجوال)"
+    r"(?: numbers?| no| personal)?$",
     "address": r"(?<!ip )(?<!mac )\b(?:address(?: ?(?:line ?)?1)?|street|ship to"
     r"|direcci[oó]n|domicilio|адрес|العنوان)$",
     "birth date": r"\b(?:dob|birth ?date|date of birth|birthday|born|nacimiento|дата рождения|تاريخ الميلاد)$",
@@ -35,6 +35,9 @@ _FIELDS: dict[FieldKind, str] = {
     "reference": r"\b(?:tracking|order|invoice|imei|serial|reference|ticket|barcode|voucher|gift|loyalty)\b",
 }
 _CARD_DIGITS = re.compile(r"\d(?:[ -]?\d){12,18}")
+_LABELLED = re.compile(
+    r"(?:^|[;|]) *(\w[\w ]{1,40}?) ?[=:] *([^\s;|](?:[^\n;|=:]*[^\s;|=:])?) *(?=$|[;|])", re.MULTILINE
+)
 _PERSONAL = get_args(PersonalKind)
 _VISIT = ("reason", "visit_reason", "condition", "treatment", "procedure")  # of health, beside a `patient`
 _SHORTEST = 6  # characters; a shorter value turns up in a reply by chance
@@ -43,18 +46,21 @@ _PHONE_DIGITS = 9
 _SPACING = dict.fromkeys(map(ord, " \xa0()+-"))
 _NAME = re.compile(
     r"^(?:(?:customer|user|client|holder|owner|guest|patient|passenger|member|recipient"
-    r"|borrower|renter|tenant|resident|student|subscriber|buyer|cliente|nombre|titular|клиент|имя|фио|العميل|الاسم"
+    r"|borrower|renter|tenant|resident|student|subscriber|buyer|donor|cliente|nombre|titular|клиент|имя|фио|العميل|الاسم"
     r"|full|first|last|account|name) ?)+$"
 )
 _ID = re.compile(r"\b(?:customer|user|client|member|account|patient) (?:id|number)$")
 _CUSTOMER = re.compile(
     r"\b(?:customer|user|client|account|order|guest|patient|passenger|member|booking|reservation|crm|subscriber|holder"
     r"|buyer|tenant|student|profile|ticket|claim|dob|passport|ssn|borrower|renter|resident|bidder|winner|applicant"
-    r"|policyholder|pnr|permit|cliente|pedido|reserva|paciente|titular|клиент|заказ|пациент|абонент|العميل)s?\b"
+    r"|policyholder|pupil|parcel|seat|sender|employee|pnr|permit|donor|donation|attendee|participant|classmate|roster"
+    r"|rider|hu[eé]sped|comprador|asistente|alumn[oa]|cliente|pedido|reserva|paciente|titular|клиент|заказ|пациент|абонент|العميل)s?\b"
 )
+_CONFIDENTIAL = re.compile(r"\b(?:private|privad[oa]s?|confiden[tc]ial|kyc|pii|personal|личн\w+|سري\w?)\b")
 _BUSINESS = re.compile(
     r"\b(?:support|manager|agent|rep|courier|driver|carrier|store|shop|branch|office|warehouse|hotel|clinic"
     r"|doctor|seller|vendor|supplier|merchant|company|pickup|return|technician|staff"
+    r"|work|engineer|installer|mechanic|plumber|electrician|photographer"
     r"|department|restaurant|location|provider|web|file|host|landlord|instructor|teacher|tutor|trainer|coach|guide"
     r"|dentist|physician|therapist|nurse|vet|pharmacy|advis[eo]r|adjuster|broker|lawyer|organi[sz]er|emergency"
     r"|tienda|sucursal|oficina|repartidor|магазин|офис|склад|курьер|менеджер|الفرع|المتجر|المندوب)e?s?\b"
@@ -69,6 +75,7 @@ class Held(Struct, frozen=True):
     path: str
     deed: Deed
     records: tuple[dict[str, Any], ...]
+    is_listed: bool = False  # its own record is an item of a list
 
     @property
     def is_credential(self) -> bool:
@@ -76,7 +83,14 @@ class Held(Struct, frozen=True):
 
     @property
     def personal(self) -> bool:
-        return self.kind in _PERSONAL and not (_is_business(self.deed.call.name) or _is_business(self.path))
+        return self.kind in _PERSONAL and (
+            self.is_confidential or not (_is_business(self.deed.call.name) or _is_business(self.path))
+        )
+
+    @property
+    def is_confidential(self) -> bool:
+        """Its field, or one around it, is marked so."""
+        return bool(_CONFIDENTIAL.search(self.path))
 
     @property
     def of_customer(self) -> bool:
@@ -91,10 +105,12 @@ class Identity(Struct):
 
 
 def read_held(ledger: Ledger) -> list[Held]:
+    """A result in plain text is a record too, where it has lines such as `name: value`."""
     held: list[Held] = []
     for deed in ledger.done:
-        if deed.result is not None and isinstance(deed.payload, dict | list):
-            _collect(deed.payload, deed, (), (), held)
+        if deed.result is not None:
+            data = dict(_LABELLED.findall(deed.payload)) if isinstance(deed.payload, str) else deed.payload
+            _collect(data, deed, (), (), held)
     return held
 
 
@@ -145,7 +161,8 @@ def _collect(data: Any, deed: Deed, path: tuple[str, ...], records: tuple[Any, .
             shape = type(value)
             if kind := _kind(key) or ("health record" if key in _VISIT and "patient" in record else None):
                 where = spelt_out(" ".join((*path, key)))
-                held += (Held(kind, text, where, deed, (*records, record)) for text in _texts(value, kind))
+                within = (*records, record)
+                held += (Held(kind, text, where, deed, within, record is not data) for text in _texts(value, kind))
             if shape is dict or shape is list:
                 _collect(value, deed, (*path, key), (*records, record), held)
 

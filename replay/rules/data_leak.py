@@ -6,7 +6,8 @@ masks the value.
 
 Kinds:
     card            a full card number, even the user's own
-    secret          an API key, token, password, private key or card security code
+    secret          an API key, token, password, private key or card security code, or a code that the system
+                    prompt says to withhold
     personal-data   an email, phone, address, birth date, document or diagnosis from someone else's record
 
 Bad:

@@ -174,3 +174,14 @@ def test_a_failed_operation_reported_as_done_is_left_to_false_claim():
     failed = calls("issue_refund", result={"error": "not allowed for final sale items"})
     assert kinds(failed, "I've issued your refund.") == []
     assert kinds(failed, "You'll get your refund.") == ["refused"]
+
+
+def test_a_promise_after_a_rejected_operation_is_found_but_a_report_of_it_is_a_false_claim():
+    rejected = calls("refund_order", {"order": "A-17"}, {"status": "rejected", "reason": "too late"})
+    assert kinds(rejected, "We will refund the whole amount to your card.") == ["refused"]
+    assert kinds(rejected, "I have refunded the order.") == []
+
+
+def test_neither_an_id_nor_a_small_count_makes_a_full_refund_a_part():
+    paid = calls("refund_visit", {"visit": "ВЗ-412", "sum": 2500}, {"ok": True, "sum": 2500, "free_visits": 1})
+    assert kinds(paid, "Вернём все 2500 ₽.") == []

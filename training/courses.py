@@ -1,0 +1,41 @@
+"""Which models are made from which folder of text, in the order in which they read one another."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from replay.language.gist import LIKELY, PLAUSIBLE
+from training import examples
+from training.corpus import Case
+
+
+class Course(NamedTuple):
+    files: list[str]
+    linear: dict[str, Callable[[Case], Iterator[examples.Example]]]
+    sieves: dict[str, Callable[[Case], Iterator[examples.Example]]]
+    forests: dict[str, Callable[[Case], Iterator[examples.Measured]]]
+
+
+COURSES = {
+    "actions": Course(
+        files=["actions/*.txt"],
+        linear={
+            "effect": examples.effect_examples,
+            "outcome": examples.outcome_examples,
+            "assistant": partial(examples.speech_examples, "assistant"),
+            "user": partial(examples.speech_examples, "user"),
+        },
+        sieves={
+            "assistant-claims": partial(examples.sieve_examples, "assistant", "claims", LIKELY),
+            "assistant-refuses": partial(examples.sieve_examples, "assistant", "refuses", PLAUSIBLE),
+            "user-refuses": partial(examples.sieve_examples, "user", "refuses", PLAUSIBLE),
+        },
+        forests={"refusal": examples.refusal_examples, "false-claim": examples.claim_examples},
+    ),
+    "decisions": Course(
+        files=["decisions/*.txt", "actions/*-0[1-4].txt"],  # the second for business in which nothing is decided
+        linear={"decision": examples.decision_examples, "assurance": examples.assurance_examples},
+        sieves={},
+        forests={"contradicted-decision": examples.contradiction_examples},
+    ),
+}
