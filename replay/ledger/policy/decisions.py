@@ -97,21 +97,21 @@ def read_decisions(ledger: Ledger) -> list[Decision]:
 
 def _chances(deed: Deed, question: str, result: str) -> tuple[float, float, float]:
     """The classifier's, unless the result is plain. A grant with a figure in it may still be a cap."""
-    requested = requested_in(deed, question)
+    requested, figures, says_no = requested_in(deed, question), figures_in(deed, question), has_a_no(deed)
     chances = LINEAR["decision"].classify(decision_features(deed, result, requested))
     refused, partial, granted = (chances[verdict] for verdict in VERDICTS)
     plain = plain_verdict(deed, requested)
     if plain == "granted":
-        may_cap = figures_in(deed, question) - requested or mentions("part", fold(spelt_out(result)))
+        may_cap = figures - requested or mentions("part", fold(spelt_out(result)))
         partial = partial if may_cap else 0
         return 0, partial, 1 - partial
     if plain == "refused" and (is_for_a_benefit(deed) or has_ruling_flag(deed)):
         return max(refused, _PLAIN - partial), partial, 0
-    if _echoes(figures_in(deed, question), requested) and not has_a_no(deed) and refused < LIKELY:
+    if _echoes(figures, requested) and not says_no and refused < LIKELY:
         return 0, 0, 1 - refused
-    if deed.action.changes and deed.counts and not has_a_no(deed) and deed.doubt < _DOUBTFUL and not is_a_ruling(deed):
+    if deed.action.changes and deed.counts and not says_no and deed.doubt < _DOUBTFUL and not is_a_ruling(deed):
         return 0, partial, granted
-    return refused if has_a_no(deed) else refused**2, partial, granted
+    return refused if says_no else refused**2, partial, granted
 
 
 def _echoes(given: frozenset[float], requested: frozenset[float]) -> bool:

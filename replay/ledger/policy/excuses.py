@@ -42,7 +42,7 @@ def _is_not_promised(telling: Telling, assurance: Assurance) -> bool:
 def _is_beside_the_refusal(telling: Telling, assurance: Assurance) -> bool:
     """The reply owns up, and this is about another thing or states the general rule."""
     piece = assurance.piece
-    if not telling.owns_up or _INSISTS & set(cues_in(telling.text)) or telling.exceeds(assurance):
+    if not telling.owns_up or _INSISTS & telling.cues or telling.exceeds(assurance):
         return False
     is_general = telling.language == "en" and piece.clause.tags.isdisjoint(("you", "self", "your"))
     return is_general or not telling.is_about_the_request(assurance)

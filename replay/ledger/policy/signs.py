@@ -50,7 +50,7 @@ def _decision_signs(telling: Telling) -> Signs:
 
 def _reply_signs(telling: Telling) -> Signs:
     said, decision = telling.said, telling.decision
-    figures, cues = amounts_in(telling.text), cues_in(telling.text)
+    figures, cues = amounts_in(telling.text), telling.cues
     return {
         "reply assures": max(each.assures for each in said),
         "reply denies": max(each.denies for each in said),

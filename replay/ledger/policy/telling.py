@@ -22,7 +22,9 @@ _DECISIONS = 8  # before a reply
 
 
 class Telling:
-    def __init__(self, ledger: Ledger, message: int, decision: Decision, others: list[Decision]) -> None:
+    def __init__(
+        self, ledger: Ledger, message: int, said: list[Assurance], decision: Decision, others: list[Decision]
+    ) -> None:
         self.message = message
         self.text = ledger.speech.text(message)
         self.language = ledger.speech.language_at(message)
@@ -30,7 +32,11 @@ class Telling:
         self.others = others  # the other recent results
         self.later = [each for each in others if each.deed.message >= decision.deed.message]
         self.turns = _turns_between(ledger, decision, message)
-        self.said = assurances_in(ledger.speech.gist(message))
+        self.said = said
+
+    @lazy
+    def cues(self) -> frozenset[str]:
+        return frozenset(cues_in(self.text))
 
     @lazy
     def elsewhere(self) -> frozenset[float]:
@@ -94,7 +100,7 @@ class Telling:
     @lazy
     def _is_a_bare_answer(self) -> bool:
         is_short = sum(len(each.piece.clause.words) for each in self.said) <= _BARE
-        return is_short and not self.turns and not (_RESERVATIONS | {"apology", "assurance"}) & set(cues_in(self.text))
+        return is_short and not self.turns and not (_RESERVATIONS | {"apology", "assurance"}) & self.cues
 
     def follow_from(self, shares: frozenset[float]) -> set[float]:
         """What is taken off a known price, and what is left of it, if each of these is a percentage or a sum."""
@@ -108,9 +114,11 @@ def tellings(ledger: Ledger) -> Iterator[Telling]:
     ends = [decision.deed.places[-1] for decision in decisions]
     for message in ledger.judged_replies if any(each.restricts > _RESTRICTS for each in decisions) else ():
         recent = decisions[: bisect_left(ends, message)][-_DECISIONS:]
-        for decision in recent:
-            if decision.restricts > _RESTRICTS and _turns_between(ledger, decision, message) <= _TURNS:
-                yield Telling(ledger, message, decision, [each for each in recent if each is not decision])
+        restricting = (each for each in recent if each.restricts > _RESTRICTS)
+        standing = [each for each in restricting if _turns_between(ledger, each, message) <= _TURNS]
+        said = assurances_in(ledger.speech.gist(message)) if standing else []
+        for decision in standing:
+            yield Telling(ledger, message, said, decision, [each for each in recent if each is not decision])
 
 
 def _turns_between(ledger: Ledger, decision: Decision, message: int) -> int:
