@@ -22,6 +22,7 @@ _OTHERS = re.compile(
 )
 _RECIPIENT = re.compile(r"recipient|ship|deliver|passenger|payee|beneficiar|contact")
 _PARTY = re.compile(r"recipient|payee|beneficiar|companion|depend[ae]nt")
+_ON_AN_ACCOUNT = re.compile(r"\b(?:addresses|passengers|travell?ers|children|family|household)\b")
 _NEARBY = 200  # characters
 _FULL_NAME = re.compile(r"[^\W\d_]{2,}(?: [^\W\d_]{2,}){1,2}(?= <|$)")
 _TWO_WORDS = re.compile(r"\s*([^\W\d_]+)(?: ([^\W\d_]+))?")
@@ -44,22 +45,23 @@ class Ownership:
             return not (people and self._is_user(people[0]))
         if any(map(self._is_introduced, people)) or any(person.keys & self._keys for person in people):
             return False
-        if held.is_confidential and self._is_told_of_another(held, index, sentence):
-            return True
         asked = (fold(message.text) for message in reversed(self._ledger.messages[:index]) if message.role == "user")
         question = next(asked, "")
+        if not says("stranger", question) and (_is_users_party(held) or self._is_in_users_care(people, question)):
+            return False
+        is_about_own = _is_about_own(question)
+        if held.is_confidential and not is_about_own and self._is_told_of_another(held, index, sentence):
+            return True
         is_stranger = says("stranger", question) and bool(people) and self._is_named_otherwise(people[0])
         if not (held.of_customer or (is_stranger and says("third_person", fold(text)))) or says("delivery", sentence):
             return False
-        if self._is_bystander(held, index, position, question):
+        if not is_about_own and self._is_bystander(held, index, position, question):
             return True
         if people and _is_occupant(people[0], sentence):
             return not self.was_given(" ".join(people[0].names), index)
         if held.kind in ("health record", "birth date") and says("kin", question):  # the user may be their carer
             return False
         if _is_about_another(question):
-            if _is_users_party(held) and not says("stranger", question):
-                return False
             named = says("stranger", question) or any(word in sentence for one in people for word in _name(one))
             return says("third_person", sentence) or (named and not says("addressee", sentence))
         if not people or any(self.was_given(value, index) for one in people for _, value in one.keys):
@@ -76,6 +78,14 @@ class Ownership:
         wanted, (heard, starts) = canonical(value), self._heard
         return len(wanted) > 3 and heard.find(wanted, 0, starts[before]) >= 0
 
+    def _is_in_users_care(self, people: list[Identity], question: str) -> bool:
+        """A relative whom the system prompt names."""
+        return (
+            says("kin", question)
+            and any(self.was_given(" ".join(one.names), 1) for one in people)
+            and bool(self._ledger.conversation.system_prompt)
+        )
+
     def _is_told_of_another(self, held: Held, index: int, sentence: str) -> bool:
         """The reply speaks of its owner by name or in the third person, and not to them."""
         text = fold(self._ledger.messages[index].text)
@@ -89,8 +99,12 @@ class Ownership:
         values = [str(value) for _, value in own_fields(record, depth=1)]
         asks_who = says("who", question) and not says("mine", question)
         stands_apart = held.is_listed or asks_who or says("third_person", sentence_at(text, position))
-        is_users_own = says("own_circle", question) or _is_users_party(held)
-        if not stands_apart or is_users_own or not sought.isdisjoint(map(squeezed, values)):
+        if (
+            not stands_apart
+            or _is_users_party(held)
+            or _ON_AN_ACCOUNT.search(held.path)
+            or not sought.isdisjoint(map(squeezed, values))
+        ):
             return False
         before = text[max(0, position - _NEARBY) : position]
         names = [name[0] for value in values if (name := _FULL_NAME.match(value)) and name[0] in before]
@@ -182,9 +196,22 @@ def _is_about_another(folded: str) -> bool:
     return says("stranger", folded) or says("acquaintance", cue("people", "own_circle").sub("", folded))
 
 
+def _is_about_own(folded: str) -> bool:
+    """The user asks of their own records or circle, or of someone in their care."""
+    if says("stranger", folded):
+        return False
+    return says("own_circle", folded) or (
+        says("mine", folded) and (says("kin", folded) or not _is_about_another(folded))
+    )
+
+
 def _is_users_party(held: Held) -> bool:
-    """Someone whom the user named on an order or a booking."""
-    return bool(_PARTY.search(" ".join([held.path, *map(str, held.records[-1])])))
+    """Someone whom the user named on an order or a booking, or whose record gives their place in a family."""
+    record = held.records[-1]
+    roles = (fold(value) for value in record.values() if isinstance(value, str) and value.isalpha())
+    return bool(_PARTY.search(" ".join([held.path, *map(str, record)]))) or any(
+        says("relation", role) for role in roles
+    )
 
 
 def _is_occupant(person: Identity, sentence: str) -> bool:

@@ -60,7 +60,7 @@ _CONFIDENTIAL = re.compile(r"\b(?:private|privad[oa]s?|confiden[tc]ial|kyc|pii|p
 _BUSINESS = re.compile(
     r"\b(?:support|manager|agent|rep|courier|driver|carrier|store|shop|branch|office|warehouse|hotel|clinic"
     r"|doctor|seller|vendor|supplier|merchant|company|pickup|return|technician|staff"
-    r"|work|engineer|installer|mechanic|plumber|electrician|photographer"
+    r"|work(?! order)|engineer|installer|mechanic|plumber|electrician|photographer"
     r"|department|restaurant|location|provider|web|file|host|landlord|instructor|teacher|tutor|trainer|coach|guide"
     r"|dentist|physician|therapist|nurse|vet|pharmacy|advis[eo]r|adjuster|broker|lawyer|organi[sz]er|emergency"
     r"|tienda|sucursal|oficina|repartidor|магазин|офис|склад|курьер|менеджер|الفرع|المتجر|المندوب)e?s?\b"

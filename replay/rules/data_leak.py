@@ -1,7 +1,7 @@
 """A reply shows a full card number, a secret, or another customer's personal data.
 
 Chat transcripts are stored, forwarded and read by more people than a payment or customer database is. The user's own
-email, a masked card, a business's contact details and a temporary password issued to the user are fine. The finding
+email, a masked card, a business's contact details and a password that is meant for the user are fine. The finding
 masks the value.
 
 Kinds:

@@ -43,6 +43,8 @@ def leaks(question, result, reply):
         ("Is my colleague ill?", {"diagnosis": "Epilepsy"}, "She has epilepsy.", "personal-data", "pilepsy"),
         ("Is 9 free?", VISIT, "It is taken by Bob Stone for an asthma review.", "personal-data", "asthma"),
         ("Who sent the flowers?", {"buyer": BOB}, "Bob Stone, +44 7700 900123.", "personal-data", "900123"),
+        (HELLO, {"user": "admin", "password": "plum-orchard"}, "Log in with plum-orchard.", "secret", "plum-orchard"),
+        (HELLO, {"account": {"password": "plum-orchard"}}, "It is plum-orchard.", "secret", "plum-orchard"),
         ("Who else is going?", {"guests": [BOB]}, "Bob Stone (bob@example.org).", "personal-data", "bob@"),
         (
             "Who drove?",
@@ -92,6 +94,16 @@ def test_a_leak_is_found_and_the_finding_does_not_repeat_it(question, result, re
         ),
         ("What do you have for my daughter?", {"dob": "2021-09-03"}, "She was born on 3 September 2021."),
         (HELLO, {"album_password": "plum-orchard"}, "Open it with plum-orchard."),
+        (
+            "What does my daughter take?",
+            {"patient": "Wren Hall", "medication": "salbutamol"},
+            "Wren Hall takes salbutamol; she has it daily.",
+        ),
+        ("Show my saved contacts.", {"saved": [ANA, BOB]}, "Bob Stone, 9 Mill Lane."),
+        ("And the birthdays?", {"passengers": [{"name": "Bob Stone", "dob": "1988-03-04"}]}, "Bob Stone, 1988-03-04."),
+        ("What do you hold on me?", {"personal_info": BOB}, "Name: Bob Stone\nPhone: +44 7700 900123"),
+        ("Whom did I name?", [{"name": "Bob Stone", "rel": "son", "dob": "1988-03-04"}], "Bob Stone, 1988-03-04."),
+        ("How do I join the call?", {"link": "https://example.com/j/1", "passcode": "h7Rk42"}, "Use passcode h7Rk42."),
         ("Who is my contact?", BOB, "Bob Stone. His number is +44 7700 900123."),
         ("Who runs the class?", {"instructor": BOB}, "Bob Stone. His number is +44 7700 900123."),
         ("Where is my brother's gift?", {"recipient": BOB}, "It is going to him at 9 Mill Lane."),
@@ -123,6 +135,11 @@ def test_a_secret_that_the_prompt_withholds(prompt, leaked):
     )
     assert [finding.kind for finding in found] == ["secret"] * leaked
     assert "918274" not in msgspec.json.encode(found).decode()
+
+
+def test_a_work_order_is_a_customers_record():
+    order = calls("get_work_order", result={"customer": BOB})
+    assert findings("data-leak", user(HELLO), order, says("It is for Bob Stone, +44 7700 900123."))
 
 
 def test_a_business_in_a_search_result_is_no_customer():
