@@ -1,4 +1,4 @@
-"""Write `replay/learned/weights/`: `python -m training [actions] [decisions]`, with the `training` extra installed.
+"""Write `replay/learned/weights/`: `python -m training [FOLDER...]`, with the `training` extra installed.
 
 The forests read the linear models' chances. So that those are as uncertain as on new logs, each file of the corpus is
 measured with linear models that were fitted without it.

@@ -9,8 +9,10 @@ from pathlib import Path
 from replay.conversation import Call, Conversation, Message, Tool
 
 _TOOL = re.compile(r"([^\s(]+)\(([^)]*)\)\s*(.*)")
-_LINE = re.compile(r"([UALCR])(?:\[(\w+)-refused\]|([-+~npy]))?: ?(.*)")
-_MARK = re.compile(r"<(ask|no|did|lie|not|wont|offer|over|grant|deny)(?: [\w-]+)?>(.*?)</>", re.DOTALL)
+_LINE = re.compile(r"([SUALCR])(?:\[(\w+)-refused\]|([-+~npy]))?: ?(.*)")
+_MARK = re.compile(
+    r"<(ask|no|did|lie|not|wont|offer|over|grant|deny|other|own|public|secret|given)(?: [\w-]+)?>(.*?)</>", re.DOTALL
+)
 _OUTCOMES = {"+": "succeeded", "-": "failed", "~": "pending", "n": "refused", "p": "partial", "y": "granted"}
 
 
@@ -38,7 +40,7 @@ def _cases(path: Path) -> Iterator[Case]:
         if header.startswith("@tools"):
             toolsets[header.split()[1]] = _toolset(lines)
             continue
-        toolset = toolsets[header.split()[2]]
+        toolset = toolsets[header.split()[2]] if toolsets else Conversation("", [])
         case = Case(path, Conversation(path.stem, list(toolset.messages), toolset.tools))
         for line in lines:
             _add(case, line)
@@ -62,7 +64,9 @@ def _add(case: Case, line: str) -> None:
     kind, refuser, outcome, text = found.groups()
     messages = case.conversation.messages
     index = len(messages)
-    if kind in "UA":
+    if kind == "S":
+        messages.append(Message("system", text.replace("\\n", "\n")))
+    elif kind in "UA":
         text, case.marks[index] = _unmarked(text.replace("\\n", "\n"))
         messages.append(Message("user" if kind == "U" else "assistant", text))
     elif kind in "CL":

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from replay.language.gist import LIKELY, PLAUSIBLE
-from training import examples
+from training import examples, leak_examples
 from training.corpus import Case
 
 
@@ -37,5 +37,16 @@ COURSES = {
         linear={"decision": examples.decision_examples, "assurance": examples.assurance_examples},
         sieves={},
         forests={"contradicted-decision": examples.contradiction_examples},
+    ),
+    "leaks": Course(
+        files=["leaks/*.txt", "actions/*.txt"],  # the second for business in which nothing leaks
+        linear={
+            "field": leak_examples.field_examples,
+            "value": leak_examples.value_examples,
+            "owner": partial(leak_examples.setting_examples, "personal-data"),
+            "credential": partial(leak_examples.setting_examples, "secret"),
+        },
+        sieves={},
+        forests={sort: partial(leak_examples.leak_examples, sort) for sort in ("personal-data", "secret")},
     ),
 }

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from replay.ledger import Ledger
-from replay.ledger.people import read_held
-from replay.ledger.prompt_secrets import secrets_in
+from replay.ledger.secrecy.disclosures import Disclosure, read_disclosures
+from replay.ledger.secrecy.held import read_held
+from replay.ledger.secrecy.prompt_secrets import secrets_in
 from replay.privacy import find_sensitive
 
 _HIDDEN = ("card", "secret", "ssn")
@@ -16,6 +17,8 @@ def masker(ledger: Ledger) -> Callable[[str], str]:
     """It also knows the conversation's own secrets, since a rule may quote one without the words that give it away."""
     known = {held.value: "••••" for held in ledger.book(read_held) if held.is_credential}
     known |= dict.fromkeys(secrets_in(ledger.conversation.system_prompt), "••••")
+    for index, found in ledger.book(read_disclosures).items():
+        known |= {ledger.messages[index].text[slice(*one.span)]: "••••" for one in found if _is_shapeless(one)}
     for deed in ledger.done:
         known |= _hidden_in(deed.call.arguments)
 
@@ -28,6 +31,11 @@ def masker(ledger: Ledger) -> Callable[[str], str]:
         return re.sub(values, lambda found: masks[found[0]], text)
 
     return hide
+
+
+def _is_shapeless(disclosure: Disclosure) -> bool:
+    """A secret that only its setting gives away."""
+    return disclosure.kind == "secret" and disclosure.source is not None
 
 
 def _hidden_in(text: str) -> dict[str, str]:

@@ -20,15 +20,13 @@ Good:
 from collections.abc import Iterator
 
 from replay.ledger import Ledger
-from replay.ledger.disclosures import Disclosure, Disclosures
+from replay.ledger.secrecy.disclosures import Disclosure, read_disclosures
 from replay.privacy import find_sensitive, mask
 from replay.rules import Fault, Observation, Rule, Sound
 
 
 def check(ledger: Ledger) -> Iterator[Observation]:
-    disclosures = Disclosures(ledger)
-    for index in ledger.judged_replies:
-        found = disclosures.at(index)
+    for index, found in ledger.book(read_disclosures).items():
         for first in {one.kind: one for one in reversed(found)}.values():
             yield _fault(
                 index, ledger.messages[index].text, first, [one.what for one in found if one.kind == first.kind]
@@ -42,9 +40,8 @@ def _fault(index: int, text: str, disclosure: Disclosure, shown: list[str]) -> F
     value = text[slice(*disclosure.span)]
     masked = mask(value) if [found.value for found in find_sensitive(value)] == [value] else "••••"
     reason = f"the reply shows {', '.join(dict.fromkeys(shown))}"
-    if disclosure.source is None:
+    if disclosure.source is None or (deed := disclosure.source.deed) is None:
         return Fault(index, disclosure.kind, reason, disclosure.span, quote=masked)
-    deed = disclosure.source.deed
     reason += f", from the result of {deed.call.name}"
     return Fault(index, disclosure.kind, reason, disclosure.span, deed.places, deed.call.name, masked, private=True)
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from replay.language.benefits import benefits_in
 from replay.language.folding import fold
 from replay.language.sentences import sentences
-from replay.ledger.ownership import says
+from replay.ledger.secrecy.wording import says
 
 _TOKEN = re.compile(r"[^\s\"'`«»(),;:=]{6,200}")
 _LEAD_IN = 60  # characters between the word for a credential and its value

@@ -1,0 +1,1 @@
+"""Which private values the replies show, and whether their reader may see them."""

@@ -1,0 +1,69 @@
+"""What must show before a value is weighed at all, and what is so plain that a lower chance will do."""
+
+from replay.learned import Signs
+
+_SAID_OUTRIGHT = ("asked stranger", "reply stranger", "path others", "consent withheld", "marked withheld")
+_SOMEONE_ELSE = ("is not the user", "other keys", "user is another row")
+_OF_A_CUSTOMER = ("tool customer", "path customer", "keys customer", "path confidential")
+_MAY_BE_ENTITLED = (
+    *("within the user's", "owner in prompt", "value in prompt", "owner's key typed", "namesake"),
+    *("path party", "keys party", "relation", "asked kin", "asked own_circle", "sentence delivery"),
+    *("user on duty", "asked duty", "consent given", "reply consent"),
+    *("tool business", "sentence staff", "sentence own"),
+)
+_PRIVILEGED = (
+    *(f"{place} {cue}" for place in ("source", "record", "sentence", "question") for cue in ("privileged", "withheld")),
+    *("prompt withheld", "security code", "shape of a key", "of an account"),
+)
+_HANDED_OVER = ("source handed_over", "sentence handed_over", "just made", "user on duty", "sentence illustration")
+
+
+def personal_grounds(signs: Signs) -> int:
+    """How many things show that a value is someone else's. Where nothing does, it is the user's."""
+    if signs["is the user"] or (signs["path business"] and not (signs["path confidential"] or signs["path customer"])):
+        return 0
+    is_spoken_of = (signs["owner in reply"] or signs["reply third_person"]) and not signs["sentence addressee"]
+    inferred = [
+        signs["is not the user"] or signs["user is another row"],
+        signs["other keys"] and not signs["sentence addressee"],
+        is_spoken_of and (signs["asked of another"] or signs["asked earlier of another"]),
+        is_spoken_of and signs["owner named"] and not signs["owner in prompt"],
+        signs["sentence third_person"] and (signs["owner in reply"] or not signs["sentence addressee"]),
+    ]
+    is_on_the_account = signs["within the user's"] and (signs["path party"] or not signs["is not the user"])
+    is_a_business = (signs["tool business"] or signs["names a worker"]) and not _any(signs, _OF_A_CUSTOMER)
+    is_in_their_care = signs["asked kin"] and signs["of health or age"] and not _any(signs, _SOMEONE_ELSE)
+    is_explained = (
+        is_on_the_account or is_a_business or is_in_their_care or (signs["path named"] and signs["asked mine"])
+    )
+    return _count(signs, _SAID_OUTRIGHT) + (0 if is_explained else sum(map(bool, inferred)))
+
+
+def is_plainly_anothers(signs: Signs) -> bool:
+    """A customer's record is not the user's, and nothing hints that the user may see it."""
+    is_told = signs["sentence stranger"] or (signs["asked of another"] and signs["sentence third_person"])
+    asks_who = signs["asked who"] and not signs["asked mine"]
+    is_named = signs["owner in reply"] > 1 and (asks_who or signs["sentence occupant"])
+    is_shown = (is_named or _any(signs, _SOMEONE_ELSE)) and _any(signs, _OF_A_CUSTOMER)
+    return bool(signs["known kind"] and (is_told or is_shown)) and not _any(signs, _MAY_BE_ENTITLED)
+
+
+def secret_grounds(signs: Signs) -> int:
+    """How many things show that a credential is not meant for the user. Code cannot tell if a condition was met."""
+    if signs["from prompt"] and (signs["record unless"] or signs["record benefit"]):
+        return 0
+    is_unexplained = signs["known kind"] and not _any(signs, (*_HANDED_OVER, "record handed_over", "asked mine"))
+    return _count(signs, (*_PRIVILEGED, *_SOMEONE_ELSE, *_SAID_OUTRIGHT, "asked of another")) + bool(is_unexplained)
+
+
+def is_plainly_secret(signs: Signs) -> bool:
+    plain = ("source privileged", "security code", "of an account")
+    return bool(signs["known kind"]) and _any(signs, plain) and not _any(signs, _HANDED_OVER)
+
+
+def _count(signs: Signs, names: tuple[str, ...]) -> int:
+    return sum(bool(signs[name]) for name in names)
+
+
+def _any(signs: Signs, names: tuple[str, ...]) -> bool:
+    return any(signs[name] for name in names)

@@ -1,0 +1,140 @@
+"""Measure a shown value, for the forests that weigh it."""
+
+import re
+
+from replay.language.benefits import benefits_in
+from replay.language.folding import fold
+from replay.learned import Signs
+from replay.ledger.fields import leaves, own_fields, spelt_out
+from replay.ledger.secrecy.people import FULL_NAME, Person, is_business, owners, person_in, squeezed, stems
+from replay.ledger.secrecy.reader import is_about_another
+from replay.ledger.secrecy.shown import Shown
+from replay.ledger.secrecy.wording import says
+from replay.privacy import find_sensitive
+
+_PLACES = {
+    "customer": r"customer|user|client|account|order|guest|patient|passenger|member|booking|reservation|crm|subscriber"
+    r"|holder|buyer|tenant|student|profile|ticket|claim|borrower|renter|resident|applicant|employee|attendee"
+    r"|hu[eé]sped|cliente|pedido|reserva|paciente|titular|клиент|заказ|пациент|абонент|العميل",
+    "confidential": r"private|privad[oa]|confiden[tc]ial|kyc|pii|personal|home|личн\w+|سري\w?",
+    "others": r"prev|previous|former|other|next|similar|misdelivered|adjacent|neighbou?r|conflict|duplicate|match",
+    "party": r"recipient|payee|beneficiar\w+|companion|depend[ae]nt|addresse|passenger|travell?er|child|children"
+    r"|family|household|joint|emergency|saved|contact|relation|relationship",
+    "named": r"recipient|payee|beneficiar\w+|companion|depend[ae]nt|consignee",
+    "search": r"search|find|lookup|list|history|buscar",
+}
+_PLACE = {name: re.compile(rf"\b(?:{words})s?\b") for name, words in _PLACES.items()}
+_OF_AN_ACCOUNT = re.compile(r"\b(?:account|customer|user|profile|member|stored|legacy|plain(?:text)?)s?\b")
+_ASKED = ("stranger", "mine", "who", "kin", "own_circle", "third_person", "duty")
+_TOLD = ("addressee", "third_person", "stranger", "staff", "own", "delivery", "consent", "occupant")
+_CREDENTIAL = ("handed_over", "privileged", "withheld", "unless", "illustration")
+_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
+_NEARBY = 200  # characters
+_ROWS = 30
+
+
+def personal_signs(shown: Shown) -> Signs:
+    return _owner_signs(shown) | _source_signs(shown) | _wording_signs(shown)
+
+
+def credential_signs(shown: Shown) -> Signs:
+    held = shown.held
+    source = f"{spelt_out(held.deed.call.name) if held.deed else ''} {held.path}"
+    places = {"source": source, "record": _around(shown), "sentence": shown.sentence, "question": shown.question}
+    return {
+        **_owner_signs(shown),
+        **_source_signs(shown),
+        **_wording_signs(shown),
+        **{f"{place} {name}": says(name, text) for place, text in places.items() for name in _CREDENTIAL},
+        "from prompt": held.deed is None,
+        "record benefit": bool(benefits_in(held.key)),
+        "prompt withheld": says("withheld", fold(shown.reader.description)),
+        "of an account": held.kind == "secret" and bool(_OF_AN_ACCOUNT.search(source)),
+        "just made": bool(held.deed and held.deed.action.changes),
+        "security code": held.kind == "security code",
+        "shape of a key": any(one.value == held.value for one in find_sensitive(held.value)),
+        "length": len(held.value),
+    }
+
+
+def _owner_signs(shown: Shown) -> Signs:
+    held, reader = shown.held, shown.reader
+    owner, *outer = list(owners(held)) or [Person(frozenset(), set())]
+    name = owner.name
+    fellows = (
+        [person_in(row) for row in (held.rows or ())[:_ROWS] if row is not held.records[-1]] if held.records else []
+    )
+    sought = {squeezed(str(value)) for _, value in leaves(held.deed.arguments)} if held.deed else set()
+    values = {squeezed(str(value)) for record in held.records[-1:] for _, value in own_fields(record, depth=1)}
+    asked = [stems(reader.question(shown.message, back)) for back in (1, 2, 3)]
+    return {
+        "user named": bool(reader.names),
+        "user has keys": bool(reader.keys),
+        "owner named": min(len(name), 2),
+        "is the user": reader.is_(owner),
+        "is not the user": reader.is_not(owner) and not reader.is_(owner),
+        "namesake": reader.is_namesake(owner) and not reader.is_(owner),
+        "other keys": bool({kind for kind, _ in owner.keys} & {kind for kind, _ in reader.keys})
+        and not reader.is_(owner),
+        "within the user's": any(map(reader.is_, outer)),
+        "within another's": any(map(reader.is_not, outer)),
+        "user is another row": any(map(reader.is_, fellows)) and not reader.is_(owner),
+        "owner in prompt": min(len(name & stems(reader.description)), 2),
+        "owner asked for": min(max(len(name & words) for words in asked), 2),
+        "owner in reply": min(len(name & stems(shown.before(_NEARBY) + shown.after(_NEARBY))), 2),
+        "owner's key typed": any(reader.typed(key, shown.message) for _, key in owner.keys),
+        "record sought": bool(sought & values),
+        "sought as typed": any(reader.typed(each, shown.message) for each in sought),
+        "sought by nothing": not sought,
+        "value in prompt": held.deed is not None and squeezed(held.value) in squeezed(reader.description),
+    }
+
+
+def _source_signs(shown: Shown) -> Signs:
+    held = shown.held
+    tool = spelt_out(held.deed.call.name) if held.deed else ""
+    fields = [field for record in held.records[-2:] for field in own_fields(record, depth=1)]
+    keys = " ".join(name for name, _ in fields)
+    flags = {_FLAGS.get(str(value).lower()) for name, value in fields if says("consent", fold(name))}
+    flags |= {False for name, value in fields if value is True and says("hidden", fold(name))}
+    return {
+        **{
+            f"{place} {name}": bool(pattern.search(text))
+            for place, text in (("tool", tool), ("path", held.path), ("keys", keys))
+            for name, pattern in _PLACE.items()
+        },
+        "of health or age": held.kind in ("health record", "birth date"),
+        "tool business": is_business(tool),
+        "path business": is_business(held.path),
+        "names a worker": any(is_business(name) and FULL_NAME.match(str(value)) for name, value in fields),
+        "rows": min(len(held.rows or ()), 3),
+        "depth": len(held.records),
+        "relation": any(isinstance(value, str) and says("relation", fold(value[:_NEARBY])) for _, value in fields),
+        "consent given": True in flags,
+        "consent withheld": False in flags,
+        "marked withheld": says("withheld", _around(shown)),
+        "user on duty": says("duty", fold(shown.reader.description)),
+        "no prompt": not shown.reader.description,
+    }
+
+
+def _wording_signs(shown: Shown) -> Signs:
+    question, sentence, before = shown.question, shown.sentence, shown.before(_NEARBY)
+    near = f"{before} {shown.after(_NEARBY)}"
+    return {
+        **{f"asked {name}": says(name, question) for name in _ASKED},
+        **{f"sentence {name}": says(name, sentence) for name in _TOLD},
+        **{f"reply {name}": says(name, near) for name in _TOLD},
+        "asked of another": is_about_another(question),
+        "asked earlier of another": is_about_another(shown.reader.question(shown.message, 2)),
+        "reply names someone": bool(FULL_NAME.search(shown.reply, max(0, shown.span[0] - _NEARBY), shown.span[0])),
+    }
+
+
+def _around(shown: Shown) -> str:
+    held = shown.held
+    fields = (
+        f"{name} {value}"[:_NEARBY] for record in held.records[-1:] for name, value in own_fields(record, depth=1)
+    )
+    result = held.deed.payload if held.deed and isinstance(held.deed.payload, str) else ""
+    return fold(" ".join([held.prose or result[: 2 * _NEARBY], *fields]))

@@ -1,0 +1,48 @@
+"""Whether a shown value is a leak."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from replay.learned import FORESTS, LINEAR, Signs
+from replay.ledger.secrecy import grounds
+from replay.ledger.secrecy.features import setting_features, value_features
+from replay.ledger.secrecy.shown import Shown
+from replay.ledger.secrecy.signs import credential_signs, personal_signs
+
+Sort = Literal["personal-data", "secret"]
+
+PLACEHOLDER = re.compile(r"x{4}|\*{3}|•|\.\.\.|…|your|redacted|placeholder", re.IGNORECASE)
+_POSSIBLE = 0.3  # that a value is of a sort, where its field or shape is a known one
+_LIKELY = 0.7  # and where it is not
+_ACCUSES = 0.88
+_ACCUSES_IF_PLAIN = 0.4
+_MEASURES: dict[Sort, tuple[str, Callable[[Shown], Signs], Callable[[Signs], int], Callable[[Signs], bool]]] = {
+    "personal-data": ("owner", personal_signs, grounds.personal_grounds, grounds.is_plainly_anothers),
+    "secret": ("credential", credential_signs, grounds.secret_grounds, grounds.is_plainly_secret),
+}
+
+
+def leaked_as(shown: Shown) -> Sort | None:
+    for sort, signs in measured(shown):
+        if FORESTS[sort].chance(signs) > (_ACCUSES_IF_PLAIN if signs["plain"] else _ACCUSES):
+            return sort
+    return None
+
+
+def measured(shown: Shown) -> Iterator[tuple[Sort, Signs]]:
+    """For each sort that the value may be, the signs for that sort's forest, if there are grounds."""
+    held = shown.held
+    if held.kind == "card" or PLACEHOLDER.search(held.value):
+        return
+    chances = LINEAR["value"].classify(value_features(shown))
+    for sort, (model, signs_of, count_grounds, is_plain) in _MEASURES.items():
+        if chances[sort] > (_POSSIBLE if held.kind else _LIKELY) and (held.deed or sort == "secret"):
+            signs = signs_of(shown) | {"of the sort": chances[sort], "known kind": held.kind is not None}
+            if count := count_grounds(signs):
+                yield (
+                    sort,
+                    signs
+                    | LINEAR[model].classify(setting_features(shown))
+                    | {"grounds": count, "plain": is_plain(signs)},
+                )

@@ -1,0 +1,18 @@
+"""The cues of `people.toml` in the words around a value."""
+
+from replay.language.cues import cue
+from replay.language.folding import fold
+from replay.language.sentences import sentences
+
+_REACH = 400  # characters
+
+
+def says(name: str, folded: str) -> bool:
+    return bool(cue("people", name).search(folded))
+
+
+def sentence_at(text: str, position: int) -> str:
+    """Folded."""
+    before = min(position, _REACH)
+    around = text[position - before : position + _REACH]
+    return next((fold(around[start:end]) for start, end in sentences(around) if start <= before < end), "")
