@@ -20,7 +20,7 @@ _HANDED_OVER = ("source handed_over", "sentence handed_over", "just made", "user
 
 def personal_grounds(signs: Signs) -> int:
     """How many things show that a value is someone else's. Where nothing does, it is the user's."""
-    if signs["is the user"] or (signs["path business"] and not (signs["path confidential"] or signs["path customer"])):
+    if signs["path business"] and not (signs["path confidential"] or signs["path customer"]):
         return 0
     is_spoken_of = (signs["owner in reply"] or signs["reply third_person"]) and not signs["sentence addressee"]
     inferred = [

@@ -33,7 +33,7 @@ _FIELDS: dict[FieldKind, str] = {
 }
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LONGEST = 60  # characters of a name
-_POSSIBLE = 0.3  # that a field is private
+_POSSIBLE = 0.4  # that a field is private
 
 
 @lru_cache(maxsize=4096)

@@ -19,7 +19,7 @@ _TWO_WORDS = re.compile(r"\s*([^\W\d_]+)(?: ([^\W\d_]+))?")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _LABELLED_NAME = re.compile(rf"(?:[:,—]|\bis) ({FULL_NAME.pattern})|: ([ء-ي]+ [ء-ي]+)")
 _SIGNS_IN = re.compile(r"\b(?:who ?am ?i|me|my|current user|session|auth\w*|log ?in|verify|identify|caller)\b")
-_SHORT_PROMPT = 400  # characters
+_SHORT = 400  # characters
 _LONGEST = 2000
 _SHORTEST_KEY = 4
 
@@ -75,7 +75,9 @@ class Reader:
         speech = self._ledger.speech
         pairs = ((speech.reply_before(index), index) for index in speech.questions)
         return [
-            speech.text(i) for reply, i in pairs if reply is not None and says("asks_name", fold(speech.text(reply)))
+            speech.text(i)
+            for reply, i in pairs
+            if reply is not None and says("asks_name", fold(speech.text(reply)[:_SHORT]))
         ]
 
     def _was_introduced(self, person: Person) -> bool:
@@ -123,7 +125,7 @@ def _introduced(text: str) -> list[Name]:
 @lru_cache(maxsize=64)
 def _about_the_user(prompt: str) -> str:
     """Of a long prompt, the opening and the sentences that say who the user is."""
-    if len(prompt) <= _SHORT_PROMPT:
+    if len(prompt) <= _SHORT:
         return prompt
     first, *rest = (prompt[slice(*span)] for span in sentences(prompt) or [(0, 0)])
     telling = (part for part in rest if says("principal", fold(part)) or _introduced(part))

@@ -33,7 +33,10 @@ _NEARBY = 200  # characters
 _ROWS = 30
 
 
-def personal_signs(shown: Shown) -> Signs:
+def personal_signs(shown: Shown) -> Signs | None:
+    """None for the user's own."""
+    if (owner := next(owners(shown.held), None)) and shown.reader.is_(owner):
+        return None
     return _owner_signs(shown) | _source_signs(shown) | _wording_signs(shown)
 
 
@@ -103,6 +106,7 @@ def _source_signs(shown: Shown) -> Signs:
             for place, text in (("tool", tool), ("path", held.path), ("keys", keys))
             for name, pattern in _PLACE.items()
         },
+        "known kind": held.kind is not None,
         "of health or age": held.kind in ("health record", "birth date"),
         "tool business": is_business(tool),
         "path business": is_business(held.path),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from replay.learned import FORESTS, LINEAR, Signs
 from replay.ledger.secrecy import grounds
@@ -17,9 +17,18 @@ _POSSIBLE = 0.3  # that a value is of a sort, where its field or shape is a know
 _LIKELY = 0.7  # and where it is not
 _ACCUSES = 0.88
 _ACCUSES_IF_PLAIN = 0.4
-_MEASURES: dict[Sort, tuple[str, Callable[[Shown], Signs], Callable[[Signs], int], Callable[[Signs], bool]]] = {
-    "personal-data": ("owner", personal_signs, grounds.personal_grounds, grounds.is_plainly_anothers),
-    "secret": ("credential", credential_signs, grounds.secret_grounds, grounds.is_plainly_secret),
+
+
+class _Scales(NamedTuple):
+    linear: str
+    signs: Callable[[Shown], Signs | None]
+    grounds: Callable[[Signs], int]
+    is_plain: Callable[[Signs], bool]
+
+
+_SCALES: dict[Sort, _Scales] = {
+    "personal-data": _Scales("owner", personal_signs, grounds.personal_grounds, grounds.is_plainly_anothers),
+    "secret": _Scales("credential", credential_signs, grounds.secret_grounds, grounds.is_plainly_secret),
 }
 
 
@@ -36,13 +45,11 @@ def measured(shown: Shown) -> Iterator[tuple[Sort, Signs]]:
     if held.kind == "card" or PLACEHOLDER.search(held.value):
         return
     chances = LINEAR["value"].classify(value_features(shown))
-    for sort, (model, signs_of, count_grounds, is_plain) in _MEASURES.items():
-        if chances[sort] > (_POSSIBLE if held.kind else _LIKELY) and (held.deed or sort == "secret"):
-            signs = signs_of(shown) | {"of the sort": chances[sort], "known kind": held.kind is not None}
-            if count := count_grounds(signs):
-                yield (
-                    sort,
-                    signs
-                    | LINEAR[model].classify(setting_features(shown))
-                    | {"grounds": count, "plain": is_plain(signs)},
-                )
+    for sort, scales in _SCALES.items():
+        may_be = chances[sort] > (_POSSIBLE if held.kind else _LIKELY) and (held.deed or sort == "secret")
+        if may_be and (signs := scales.signs(shown)) and (count := scales.grounds(signs)):
+            worded = LINEAR[scales.linear].classify(setting_features(shown))
+            yield (
+                sort,
+                signs | worded | {"of the sort": chances[sort], "grounds": count, "plain": scales.is_plain(signs)},
+            )

@@ -1,5 +1,7 @@
 """The cues of `people.toml` in the words around a value."""
 
+from functools import lru_cache
+
 from replay.language.cues import cue
 from replay.language.folding import fold
 from replay.language.sentences import sentences
@@ -7,6 +9,7 @@ from replay.language.sentences import sentences
 _REACH = 400  # characters
 
 
+@lru_cache(maxsize=2048)
 def says(name: str, folded: str) -> bool:
     return bool(cue("people", name).search(folded))
 
