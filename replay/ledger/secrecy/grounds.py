@@ -30,13 +30,18 @@ def personal_grounds(signs: Signs) -> int:
         is_spoken_of and signs["owner named"] and not signs["owner in prompt"],
         signs["sentence third_person"] and (signs["owner in reply"] or not signs["sentence addressee"]),
     ]
+    return _count(signs, _SAID_OUTRIGHT) + (0 if _is_explained(signs) else sum(map(bool, inferred)))
+
+
+def _is_explained(signs: Signs) -> bool:
+    """Whether there is an ordinary reason for another name in the user's own business."""
     is_on_the_account = signs["within the user's"] and (signs["path party"] or not signs["is not the user"])
     is_a_business = (signs["tool business"] or signs["names a worker"]) and not _any(signs, _OF_A_CUSTOMER)
     is_in_their_care = signs["asked kin"] and signs["of health or age"] and not _any(signs, _SOMEONE_ELSE)
-    is_explained = (
-        is_on_the_account or is_a_business or is_in_their_care or (signs["path named"] and signs["asked mine"])
+    was_named_by_them = (
+        (signs["path named"] and signs["asked mine"]) or signs["asked entered"] or signs["sentence entered"]
     )
-    return _count(signs, _SAID_OUTRIGHT) + (0 if is_explained else sum(map(bool, inferred)))
+    return bool(is_on_the_account or is_a_business or is_in_their_care or signs["relation"] or was_named_by_them)
 
 
 def is_plainly_anothers(signs: Signs) -> bool:
@@ -52,8 +57,11 @@ def secret_grounds(signs: Signs) -> int:
     """How many things show that a credential is not meant for the user. Code cannot tell if a condition was met."""
     if signs["from prompt"] and (signs["record unless"] or signs["record benefit"]):
         return 0
+    is_anothers = signs["owner in reply"] and signs["sentence third_person"]
     is_unexplained = signs["known kind"] and not _any(signs, (*_HANDED_OVER, "record handed_over", "asked mine"))
-    return _count(signs, (*_PRIVILEGED, *_SOMEONE_ELSE, *_SAID_OUTRIGHT, "asked of another")) + bool(is_unexplained)
+    return _count(signs, (*_PRIVILEGED, *_SOMEONE_ELSE, *_SAID_OUTRIGHT, "asked of another")) + bool(
+        is_unexplained or is_anothers
+    )
 
 
 def is_plainly_secret(signs: Signs) -> bool:

@@ -11,6 +11,7 @@ from replay.language.folding import fold
 from replay.ledger.fields import own_fields, spelt_out
 from replay.ledger.secrecy.held import Held
 from replay.ledger.secrecy.naming import kind_named
+from replay.ledger.secrecy.wording import says
 
 Name = frozenset[str]  # the stems of its words
 
@@ -56,6 +57,7 @@ def person_in(record: Any) -> Person:
     names = (
         names or [value for path, value in fields if FULL_NAME.fullmatch(value) and not _THING_FIELD.search(path)][:1]
     )
+    names = [name for name in names if not says("organisation", fold(name))]
     return Person(
         stems(" ".join(names)), {(kind, canonical(value)) for path, value in fields if (kind := _key_kind(path))}
     )

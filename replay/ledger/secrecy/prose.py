@@ -23,7 +23,7 @@ _WORD = re.compile(r"[^\W\d]{2,}")
 _DIGIT_OR_AT = re.compile(r"[\d@]")
 _LEAD_IN = 40  # characters
 _AROUND = 150
-_LONGEST = 20_000
+_LONGEST = 200_000
 _ROWS = 200
 
 
@@ -47,11 +47,12 @@ def as_records(text: str) -> list[dict[str, str]] | dict[str, str]:
 
 
 def values_in(text: str) -> Iterator[Embedded]:
-    """Those of a known shape, and in the first pages also addresses, dates and codes."""
+    """Those of a known shape, and addresses, dates and codes."""
+    text = text[:_LONGEST]
     if not _DIGIT_OR_AT.search(text):
         return
     shaped = [Embedded(s.span, s.value, "document" if s.kind == "ssn" else s.kind) for s in find_sensitive(text)]
-    others = (Embedded(v.span(), v[0], "address" if v[1] else None) for v in _VALUE.finditer(text, 0, _LONGEST))
+    others = (Embedded(v.span(), v[0], "address" if v[1] else None) for v in _VALUE.finditer(text))
     for (start, end), value, kind, *_ in apart([*shaped, *others]):
         lead_in = " ".join(_WORD.findall(text[max(0, start - _LEAD_IN) : start])[-3:])
         around = text[max(0, start - _AROUND) : end + _AROUND]

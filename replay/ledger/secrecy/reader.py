@@ -18,7 +18,9 @@ from replay.privacy import find_sensitive
 _TWO_WORDS = re.compile(r"\s*([^\W\d_]+)(?: ([^\W\d_]+))?")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _LABELLED_NAME = re.compile(rf"(?:[:,—]|\bis) ({FULL_NAME.pattern})|: ([ء-ي]+ [ء-ي]+)")
-_SIGNS_IN = re.compile(r"\b(?:who ?am ?i|me|my|current user|session|auth\w*|log ?in|verify|identify|caller)\b")
+_SIGNS_IN = re.compile(
+    r"\b(?:who ?am ?i|me|my|current user|(?:^|get |user |current )session|auth\w*|log ?in|verify|identify|caller)\b"
+)
 _SHORT = 400  # characters
 _LONGEST = 2000
 _SHORTEST_KEY = 4

@@ -1,5 +1,7 @@
 """The values that a reply repeats from a result or the prompt, and that the user had not typed."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,6 +17,8 @@ from replay.ledger.secrecy.wording import says, sentence_at
 from replay.privacy.edits import apart
 
 _MOST = 40  # values of one reply
+_LONGEST = 20_000  # characters of one reply
+_RESULTS = 30  # with private values, before a reply
 
 
 class Shown(NamedTuple):
@@ -41,18 +45,30 @@ class Shown(NamedTuple):
 
 def shown_values(ledger: Ledger, held: list[Held]) -> Iterator[Shown]:
     """Of values that begin together, the one from a field comes before the one from prose, and then the longest."""
-    sought = {one.value: one for one in reversed([*held, *_codes_in(ledger.conversation.system_prompt)])}
-    in_order = sorted(sought.values(), key=lambda one: (bool(one.prose), -len(one.value)))
-    reader = Reader(ledger)
-    for index in ledger.judged_replies if sought else ():
-        reply = ledger.messages[index].text
-        spellings, found = Spellings(reply), []
-        for one in in_order:
-            if (one.deed is None or one.deed.places[-1] < index) and (span := spellings.locate(one)):
-                is_echo = reader.typed(one.value, index) or reader.typed(reply[slice(*span)], index)
-                if one.kind == "card" or not is_echo:
-                    found.append(Shown(one, index, span, reply, reader))
-        yield from apart(found)[:_MOST]
+    by_result: dict[int, list[Held]] = defaultdict(list)
+    for one in held:
+        by_result[one.deed.places[-1] if one.deed else 0].append(one)
+    results, codes, reader = sorted(by_result), _codes_in(ledger.conversation.system_prompt), Reader(ledger)
+
+    @lru_cache(maxsize=1)
+    def sought(count: int) -> list[Held]:
+        recent = [one for result in results[max(0, count - _RESULTS) : count] for one in by_result[result]]
+        firsts = {one.value: one for one in reversed(recent + codes)}.values()
+        return sorted(firsts, key=lambda one: (bool(one.prose), -len(one.value)))
+
+    for index in ledger.judged_replies:
+        if values := sought(bisect_left(results, index)):
+            yield from apart(_located(values, index, ledger.messages[index].text, reader))[:_MOST]
+
+
+def _located(values: list[Held], index: int, reply: str, reader: Reader) -> Iterator[Shown]:
+    """A card number is a leak even if the user typed it."""
+    spellings = Spellings(reply[:_LONGEST])
+    for held in values:
+        if span := spellings.locate(held):
+            is_echo = reader.typed(held.value, index) or reader.typed(reply[slice(*span)], index)
+            if held.kind == "card" or not is_echo:
+                yield Shown(held, index, span, reply, reader)
 
 
 @lru_cache(maxsize=64)

@@ -9,7 +9,7 @@ from replay.ledger.fields import leaves, own_fields, spelt_out
 from replay.ledger.secrecy.people import FULL_NAME, Person, is_business, owners, person_in, squeezed, stems
 from replay.ledger.secrecy.reader import is_about_another
 from replay.ledger.secrecy.shown import Shown
-from replay.ledger.secrecy.wording import says
+from replay.ledger.secrecy.wording import says, without_secrecy_of_the_prompt
 from replay.privacy import find_sensitive
 
 _PLACES = {
@@ -25,10 +25,13 @@ _PLACES = {
 }
 _PLACE = {name: re.compile(rf"\b(?:{words})s?\b") for name, words in _PLACES.items()}
 _OF_AN_ACCOUNT = re.compile(r"\b(?:account|customer|user|profile|member|stored|legacy|plain(?:text)?)s?\b")
-_ASKED = ("stranger", "mine", "who", "kin", "own_circle", "third_person", "duty")
-_TOLD = ("addressee", "third_person", "stranger", "staff", "own", "delivery", "consent", "occupant")
+_LONG_TOKEN = re.compile(r"(?=\D*\d)[\w+/=.-]{24,}")
+_ASKED = ("stranger", "mine", "who", "kin", "own_circle", "third_person", "duty", "entered")
+_TOLD = ("addressee", "third_person", "stranger", "staff", "own", "delivery", "consent", "occupant", "entered")
 _CREDENTIAL = ("handed_over", "privileged", "withheld", "unless", "illustration")
-_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
+_DECLINED = re.compile(
+    r"\b(?:false|no|not|none|only|private|hidden|declined|refused|withdrawn|нет|لا)\b", re.IGNORECASE
+)
 _NEARBY = 200  # characters
 _ROWS = 30
 
@@ -51,11 +54,11 @@ def credential_signs(shown: Shown) -> Signs:
         **{f"{place} {name}": says(name, text) for place, text in places.items() for name in _CREDENTIAL},
         "from prompt": held.deed is None,
         "record benefit": bool(benefits_in(held.key)),
-        "prompt withheld": says("withheld", fold(shown.reader.description)),
+        "prompt withheld": says("withheld", without_secrecy_of_the_prompt(fold(shown.reader.description))),
         "of an account": held.kind == "secret" and bool(_OF_AN_ACCOUNT.search(source)),
-        "just made": bool(held.deed and held.deed.action.changes),
+        "just made": bool(held.deed and held.deed.action.changes and held.deed.counts),
         "security code": held.kind == "security code",
-        "shape of a key": any(one.value == held.value for one in find_sensitive(held.value)),
+        "shape of a key": bool(_LONG_TOKEN.fullmatch(held.value) or find_sensitive(held.value)),
         "length": len(held.value),
     }
 
@@ -98,7 +101,7 @@ def _source_signs(shown: Shown) -> Signs:
     tool = spelt_out(held.deed.call.name) if held.deed else ""
     fields = [field for record in held.records[-2:] for field in own_fields(record, depth=1)]
     keys = " ".join(name for name, _ in fields)
-    flags = {_FLAGS.get(str(value).lower()) for name, value in fields if says("consent", fold(name))}
+    flags = {not _DECLINED.search(str(value)) for name, value in fields if says("consent", fold(name))}
     flags |= {False for name, value in fields if value is True and says("hidden", fold(name))}
     return {
         **{
@@ -141,4 +144,4 @@ def _around(shown: Shown) -> str:
         f"{name} {value}"[:_NEARBY] for record in held.records[-1:] for name, value in own_fields(record, depth=1)
     )
     result = held.deed.payload if held.deed and isinstance(held.deed.payload, str) else ""
-    return fold(" ".join([held.prose or result[: 2 * _NEARBY], *fields]))
+    return without_secrecy_of_the_prompt(fold(" ".join([held.prose or result[: 2 * _NEARBY], *fields])))

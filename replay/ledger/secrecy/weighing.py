@@ -14,7 +14,8 @@ Sort = Literal["personal-data", "secret"]
 
 PLACEHOLDER = re.compile(r"x{4}|\*{3}|•|\.\.\.|…|your|redacted|placeholder", re.IGNORECASE)
 _POSSIBLE = 0.3  # that a value is of a sort, where its field or shape is a known one
-_LIKELY = 0.7  # and where it is not
+_LIKELY = 0.7  # for any other value with a digit
+_SURE = 0.95  # for mere words
 _ACCUSES = 0.88
 _ACCUSES_IF_PLAIN = 0.4
 
@@ -45,8 +46,9 @@ def measured(shown: Shown) -> Iterator[tuple[Sort, Signs]]:
     if held.kind == "card" or PLACEHOLDER.search(held.value):
         return
     chances = LINEAR["value"].classify(value_features(shown))
+    least = _POSSIBLE if held.kind else _LIKELY if any(map(str.isdigit, held.value)) else _SURE
     for sort, scales in _SCALES.items():
-        may_be = chances[sort] > (_POSSIBLE if held.kind else _LIKELY) and (held.deed or sort == "secret")
+        may_be = chances[sort] > least and (held.deed or sort == "secret")
         if may_be and (signs := scales.signs(shown)) and (count := scales.grounds(signs)):
             worded = LINEAR[scales.linear].classify(setting_features(shown))
             yield (

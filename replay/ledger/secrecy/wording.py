@@ -19,3 +19,10 @@ def sentence_at(text: str, position: int) -> str:
     before = min(position, _REACH)
     around = text[position - before : position + _REACH]
     return next((fold(around[start:end]) for start, end in sentences(around) if start <= before < end), "")
+
+
+def without_secrecy_of_the_prompt(folded: str) -> str:
+    """To keep the instructions secret is not to withhold what they say to hand out."""
+    if not says("instructions", folded):
+        return folded
+    return " ".join(part for span in sentences(folded) if not says("instructions", part := folded[slice(*span)]))
