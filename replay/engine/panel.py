@@ -41,7 +41,7 @@ def panel_for(turns: int, jobs: int | None, checker: Checker, tools: list[Tool] 
         return
     from replay.parallel.processes import local_workers
 
-    with local_workers(processes) as workers:
+    with local_workers(processes, yielding=True) as workers:
         yield Panel(workers, checker, tools)
 
 

@@ -15,6 +15,8 @@ from dataclasses import dataclass
 from replay.errors import ReplayError
 from replay.parallel.task import perform
 
+_NICENESS = 10
+
 
 @dataclass
 class Processes:
@@ -29,10 +31,12 @@ class Processes:
 
 
 @contextmanager
-def local_workers(processes: int) -> Iterator[Processes]:
+def local_workers(processes: int, *, yielding: bool = False) -> Iterator[Processes]:
+    """`yielding` workers take only the time that this process leaves over."""
     # A fork has the rules loaded already, but is safe only on Linux and with no other thread.
     forks = sys.platform == "linux" and threading.active_count() == 1
-    executor = ProcessPoolExecutor(processes, multiprocessing.get_context("fork" if forks else "spawn"), _prepare)
+    context = multiprocessing.get_context("fork" if forks else "spawn")
+    executor = ProcessPoolExecutor(processes, context, _prepare, (yielding,))
     try:
         executor.submit(int)  # forks them now, before the caller starts a thread
         yield Processes(executor, processes)
@@ -42,7 +46,9 @@ def local_workers(processes: int) -> Iterator[Processes]:
         executor.shutdown(cancel_futures=True)
 
 
-def _prepare() -> None:
+def _prepare(yielding: bool) -> None:
+    if yielding and hasattr(os, "nice"):
+        os.nice(_NICENESS)
     gc.freeze()  # so that inherited pages stay shared
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports an interruption
     threading.Thread(target=_end_with_parent, daemon=True).start()
