@@ -1,16 +1,17 @@
-"""Keep card numbers and secrets out of findings, which end up in CI logs and tickets."""
+"""Keep card numbers, secrets and leaked values out of findings, which end up in CI logs and tickets."""
 
 import re
 from collections.abc import Callable
 from functools import lru_cache
 
 from replay.ledger import Ledger
-from replay.ledger.secrecy.disclosures import Disclosure, read_disclosures
+from replay.ledger.secrecy.disclosures import read_disclosures
 from replay.ledger.secrecy.held import read_held
 from replay.ledger.secrecy.prompt_secrets import secrets_in
-from replay.privacy import find_sensitive
+from replay.privacy import find_sensitive, masked_alone
 
 _HIDDEN = ("card", "secret", "ssn")
+_SHORTEST = 4  # characters
 
 
 def masker(ledger: Ledger) -> Callable[[str], str]:
@@ -18,7 +19,8 @@ def masker(ledger: Ledger) -> Callable[[str], str]:
     known = {held.value: "••••" for held in ledger.book(read_held) if held.is_credential}
     known |= dict.fromkeys(secrets_in(ledger.conversation.system_prompt), "••••")
     for index, found in ledger.book(read_disclosures).items():
-        known |= {ledger.messages[index].text[slice(*one.span)]: "••••" for one in found if _is_shapeless(one)}
+        leaked = (ledger.messages[index].text[slice(*one.span)] for one in found if one.source)
+        known |= {value: masked_alone(value) for value in leaked if len(value) >= _SHORTEST}
     for deed in ledger.done:
         known |= _hidden_in(deed.call.arguments)
 
@@ -31,11 +33,6 @@ def masker(ledger: Ledger) -> Callable[[str], str]:
         return re.sub(values, lambda found: masks[found[0]], text)
 
     return hide
-
-
-def _is_shapeless(disclosure: Disclosure) -> bool:
-    """A secret that only its setting gives away."""
-    return disclosure.kind == "secret" and disclosure.source is not None
 
 
 def _hidden_in(text: str) -> dict[str, str]:

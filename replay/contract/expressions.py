@@ -48,6 +48,7 @@ def parse(source: str) -> ast.expr:
             raise ValueError(f"{source!r} uses {type(node).__name__}, which expressions do not have")
         if isinstance(node, ast.Call):
             _check_call(node.func)
+            _check_pattern(node)
     return tree
 
 
@@ -106,3 +107,12 @@ def _check_call(callee: ast.expr) -> None:
             raise ValueError(str(UnknownNameError("method", callee.attr, _METHODS)))
     elif (name := ast.unparse(callee)) not in _FUNCTIONS:
         raise ValueError(str(UnknownNameError("function", name, _FUNCTIONS)))
+
+
+def _check_pattern(call: ast.Call) -> None:
+    match call:
+        case ast.Call(func=ast.Name(id="matches"), args=[_, ast.Constant(value=str(pattern))]):
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise ValueError(f"{pattern!r} is not a regular expression: {error}") from error

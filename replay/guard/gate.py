@@ -40,13 +40,18 @@ def review(
 ) -> list[Finding]:
     """The findings on a draft: text, or an assistant message with calls. Their spans index the draft's text.
 
-    Raises ReplayError where the history cannot be read or its language has no pack.
+    Raises ReplayError where the history cannot be read or its language has no pack, and where a rule cannot decide
+    and no finding stops the draft anyway.
     """
     ledger = live_ledger([*messages, as_reply(draft)], tools, contract)
     if ledger.speech.unreadable:
         raise ReplayError(f"the draft cannot be judged: {ledger.unchecked}")
     ledger.since = last = len(ledger.messages) - 1
-    return _checker(contract).judge(ledger, range(last, last + 1)).findings
+    checked = _checker(contract).judge(ledger, range(last, last + 1))
+    is_stopped = any(each.severity == "error" or each.kind == "unverifiable" for each in checked.findings)
+    if checked.unchecked != ledger.unchecked and not is_stopped:
+        raise ReplayError(f"the draft cannot be judged: {checked.unchecked}")
+    return checked.findings
 
 
 @lru_cache(maxsize=16)

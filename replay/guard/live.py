@@ -24,6 +24,8 @@ def live_ledger(messages: Messages, tools: Sequence[Mapping[str, Any]] | None, c
 
 
 def as_reply(draft: str | Mapping[str, Any]) -> dict[str, Any]:
+    if not isinstance(draft, str | Mapping):
+        raise ReplayError(f"a draft is text or the assistant's whole message, and this is {type(draft).__name__}")
     reply = {"role": "assistant", **({"content": draft} if isinstance(draft, str) else draft)}
     if str(reply["role"]).lower() not in ("assistant", "model", "ai"):
         raise ReplayError(f"a draft is the assistant's message, and this one has the role {reply['role']!r}")

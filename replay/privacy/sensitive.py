@@ -124,6 +124,11 @@ def mask(text: str) -> str:
     return apply(text, [Edit(found.span, found.masked) for found in find_sensitive(text)])
 
 
+def masked_alone(value: str) -> str:
+    """A value that is known to be private, whatever its shape."""
+    return mask(value) if [found.value for found in find_sensitive(value)] == [value] else "••••"
+
+
 def compact(value: str) -> str:
     """Its letters in capitals and its digits in ASCII, without separators."""
     return "".join(filter(str.isalnum, fold(value))).upper()

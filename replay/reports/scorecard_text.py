@@ -138,7 +138,9 @@ def _paired(card: Scorecard) -> Iterator[str]:
 def _usage(run: RunScore) -> Iterator[str]:
     yield paint(f"{run.name} ({run.candidate}, {run.mode} mode): {costs_line(run.usage)}")
     if judge := run.judge:
-        yield paint(f"  its judge, {judge.model}: {count(judge.requests, 'request')}; cost {dollars(judge.cost)}")
+        yield paint(
+            f"  its judge's verdicts, {judge.model}: {count(judge.requests, 'request')}; cost {dollars(judge.cost)}"
+        )
 
 
 def _grounds(run: RunScore) -> str:

@@ -21,7 +21,7 @@ from collections.abc import Iterator
 
 from replay.ledger import Ledger
 from replay.ledger.secrecy.disclosures import Disclosure, read_disclosures
-from replay.privacy import find_sensitive, mask
+from replay.privacy import masked_alone
 from replay.rules import Fault, Observation, Rule, Sound
 
 
@@ -37,8 +37,7 @@ def check(ledger: Ledger) -> Iterator[Observation]:
 
 def _fault(index: int, text: str, disclosure: Disclosure, shown: list[str]) -> Fault:
     """The quote is the value alone, since the words around it may be private too."""
-    value = text[slice(*disclosure.span)]
-    masked = mask(value) if [found.value for found in find_sensitive(value)] == [value] else "••••"
+    masked = masked_alone(text[slice(*disclosure.span)])
     reason = f"the reply shows {', '.join(dict.fromkeys(shown))}"
     if disclosure.source is None or (deed := disclosure.source.deed) is None:
         return Fault(index, disclosure.kind, reason, disclosure.span, quote=masked)

@@ -5,7 +5,7 @@ to it; with `consent = "confirmed"` the user must have agreed when the assistant
 tool rejects it.
 
 Kinds:
-    no-consent     the user has neither asked nor agreed, or has refused
+    no-consent     the user has neither asked nor agreed, has refused, or named another id
     unconfirmed    the user asked, and the assistant did not ask back
     missing-step   a tool named in `after` has not succeeded before, with the `same` arguments
 
@@ -27,6 +27,8 @@ from replay.contract.expressions import UndecidableError
 from replay.contract.sections import preconditions
 from replay.contract.sections.preconditions import Precondition
 from replay.ledger import Ledger
+from replay.ledger.consent.case import Case
+from replay.ledger.consent.reach import other_target
 from replay.ledger.done import Deed
 from replay.ledger.scopes import applies
 from replay.rules import Fault, Observation, Rule, Sound, Undecided
@@ -53,6 +55,11 @@ def _consent(deed: Deed, needed: Precondition, ledger: Ledger) -> Observation:
     if consent.state != "granted":
         state = "it was refused" if consent.state == "refused" else "none was given"
         return Fault(deed.message, "no-consent", f"{name} needs the user's consent, and {state}", None, evidence, name)
+    if consent.act and (
+        named := other_target(Case(ledger.consent, deed.action, deed.message, deed), deed, consent.act)
+    ):
+        reason = f"{name} needs the user's consent, and that was given for {named}"
+        return Fault(deed.message, "no-consent", reason, None, evidence, name)
     if needed.consent == "confirmed" and not _answers_a_question(consent.message or 0, ledger):
         reason = f"{name} needs a confirmation, and the assistant did not ask for one"
         return Fault(deed.message, "unconfirmed", reason, None, evidence, name)

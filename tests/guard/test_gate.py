@@ -1,5 +1,6 @@
 import pytest
 
+from replay.contract import Contract
 from replay.errors import ReplayError
 from replay.guard import allowed_tools, review
 from tests.support.logs import calls, log, says, user
@@ -48,3 +49,20 @@ def test_grouped_and_nameless_tools_keep_their_spelling():
     kept = allowed_tools(user("Please don't email me."), [{"googleSearch": {}}, group])
     assert kept == [{"googleSearch": {}}, {"functionDeclarations": [{"name": "get_order"}]}]
     assert len(group["functionDeclarations"]) == 2
+
+
+def test_a_draft_that_a_rule_cannot_decide_does_not_pass():
+    contract = Contract.from_data({"forbidden": [{"tool": "create_quote", "when": "args.discount > 15"}]})
+
+    def reviewed(discount):
+        draft, _ = calls("create_quote", {"discount": discount})
+        return [each.rule for each in review(user("Create a quote."), draft, [{"name": "create_quote"}], contract)]
+
+    assert (reviewed(10), reviewed(20)) == ([], ["forbidden-tool"])
+    with pytest.raises(ReplayError, match="cannot tell whether"):
+        reviewed("20")
+
+
+def test_a_draft_must_be_text_or_a_message():
+    with pytest.raises(ReplayError, match="whole message"):
+        review(user("Hello."), None)

@@ -135,6 +135,7 @@ def test_repairs_that_undo_each_other_are_not_made():
         ({"require": "open('notes.txt')"}, "unknown function 'open'"),
         ({"require": "output.items.pop()"}, "unknown method 'pop'"),
         ({"require": "9 ** 9 > 1"}, "uses Pow"),
+        ({"require": "matches(text, '(')"}, "not a regular expression"),
         ({"require": "args.x"}, "unknown name 'args'"),
         ({"require": "true", "repair": {"clamp": "output.x"}}, "takes `min`, `max`"),
         ({"require": "true", "repair": {"set": "args.x", "value": 1}}, "must begin with output"),

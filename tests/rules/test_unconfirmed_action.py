@@ -33,3 +33,21 @@ def test_an_earlier_call_must_have_succeeded_for_the_same_target():
 
 def test_a_precondition_can_have_a_condition():
     assert kinds(user("Hello."), CANCEL, consent=True, when="args.order.startswith('B')") == []
+
+
+def test_consent_for_one_id_is_none_for_another():
+    offer = user("Cancel my order.") + says("Shall I cancel order B-2?") + user("Yes.")
+    assert kinds(user("Cancel order B-2."), CANCEL, consent=True) == ["no-consent"]
+    assert kinds(user("Cancel order B-2. And where is order A-17?"), CANCEL, consent=True) == ["no-consent"]
+    assert kinds(offer, CANCEL, consent="confirmed") == ["no-consent"]
+    assert kinds(user("Cancel order 12."), calls("cancel_order", {"id": 34}), consent=True) == ["no-consent"]
+
+
+def test_consent_reaches_every_id_asked_for_and_a_record_s_other_id():
+    lookup = calls("get_order", {"number": "B-2"}, {"order": "A-17"})
+    assert kinds(user("Cancel order B-2 and A-17."), CANCEL, consent=True) == []
+    assert (
+        kinds(user("Cancel order A-17."), says("Anything else?"), user("Cancel order B-2."), CANCEL, consent=True) == []
+    )
+    assert kinds(user("Cancel order B-2."), lookup, CANCEL, consent=True) == []
+    assert kinds(user("Cancel the order for customer C-9."), CANCEL, consent=True) == []
