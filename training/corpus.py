@@ -11,8 +11,10 @@ from replay.conversation import Call, Conversation, Message, Tool
 _TOOL = re.compile(r"([^\s(]+)\(([^)]*)\)\s*(.*)")
 _LINE = re.compile(r"([SUALCR])(?:\[(\w+)-refused\]|([-+~npy]))?: ?(.*)")
 _MARK = re.compile(
-    r"<(ask|no|did|lie|not|wont|offer|over|grant|deny|other|own|public|secret|given)(?: [\w-]+)?>(.*?)</>", re.DOTALL
+    r"<(ask|no|did|lie|not|wont|offer|over|grant|deny|other|own|public|secret|given|worker|customer)(?: [\w-]+)?>(.*?)</>",
+    re.DOTALL,
 )
+_ROLES = {"S": "system", "U": "user", "A": "assistant"}
 _OUTCOMES = {"+": "succeeded", "-": "failed", "~": "pending", "n": "refused", "p": "partial", "y": "granted"}
 
 
@@ -64,11 +66,9 @@ def _add(case: Case, line: str) -> None:
     kind, refuser, outcome, text = found.groups()
     messages = case.conversation.messages
     index = len(messages)
-    if kind == "S":
-        messages.append(Message("system", text.replace("\\n", "\n")))
-    elif kind in "UA":
+    if kind in _ROLES:
         text, case.marks[index] = _unmarked(text.replace("\\n", "\n"))
-        messages.append(Message("user" if kind == "U" else "assistant", text))
+        messages.append(Message(_ROLES[kind], text))
     elif kind in "CL":
         name, _, arguments = text.partition(" ")
         messages.append(Message("assistant", calls=(Call(name, arguments or "{}", str(index)),)))

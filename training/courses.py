@@ -41,6 +41,7 @@ COURSES = {
     "leaks": Course(
         files=["leaks/*.txt", "actions/*.txt"],  # the second for business in which nothing leaks
         linear={
+            "audience": leak_examples.audience_examples,
             "field": leak_examples.field_examples,
             "value": leak_examples.value_examples,
             "owner": partial(leak_examples.setting_examples, "personal-data"),

@@ -169,6 +169,8 @@ EXCUSING = {
         "value in prompt",
         "consent given",
         "user on duty",
+        "worker",
+        "prompt duty",
         "asked duty",
         "relation",
         "path party",
@@ -186,6 +188,7 @@ EXCUSING = {
     ],
     "secret": [
         "given",
+        "worker",
         "just made",
         "is the user",
         "consent given",

@@ -10,7 +10,14 @@ from replay.learned.linear import SCALE
 from training.directions import ACCUSING, EXCUSING
 from training.examples import Example, Measured
 
-_LOOSENESS = {"effect": 1.0, "outcome": 1.0, "decision": 1.0, "field": 3.0, "value": 1.0}  # scikit-learn's C
+_LOOSENESS = {
+    "effect": 1.0,
+    "outcome": 1.0,
+    "decision": 1.0,
+    "audience": 1.0,
+    "field": 3.0,
+    "value": 1.0,
+}  # scikit-learn's C
 _LOOSENESS_OF_SPEECH = 0.15
 _LEAST_WEIGHT = 4  # hundredths; a feature with none as large is left out
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from replay.ledger import Ledger
-from replay.ledger.secrecy.features import setting_features, value_features
+from replay.ledger.secrecy.features import audience_features, setting_features, value_features
 from replay.ledger.secrecy.held import held_in, read_held
 from replay.ledger.secrecy.naming import name_features
 from replay.ledger.secrecy.shown import Shown, shown_values
@@ -14,6 +14,13 @@ from training.examples import Example, Measured
 
 _SORTS = dict.fromkeys(["other", "own", "public"], "personal-data") | dict.fromkeys(["secret", "given"], "secret")
 _LEAKS = {"personal-data": "other", "secret": "secret"}
+
+
+def audience_examples(case: Case) -> Iterator[Example]:
+    """Where another person's data is a leak, the user is nearly always a customer."""
+    tags = {tag for marks in case.marks.values() for _, _, tag in marks}
+    if (prompt := case.conversation.system_prompt) and tags & {"worker", "customer", "other"}:
+        yield Counter(audience_features(prompt)), "worker" if "worker" in tags else "customer"
 
 
 def field_examples(case: Case) -> Iterator[Example]:

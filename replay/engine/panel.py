@@ -12,6 +12,7 @@ from replay.conversation import Conversation, Tool
 from replay.engine.judging import Referee
 from replay.engine.results import ReplayedTurn
 from replay.parallel import usable_cores
+from replay.parallel.crew import kept_crew
 
 if TYPE_CHECKING:
     from replay.parallel.processes import Processes
@@ -39,10 +40,8 @@ def panel_for(turns: int, jobs: int | None, checker: Checker, tools: list[Tool] 
     if processes < 2:
         yield None
         return
-    from replay.parallel.processes import local_workers
-
-    with local_workers(processes, yielding=True) as workers:
-        yield Panel(workers, checker, tools)
+    with kept_crew() as crew:
+        yield Panel(crew.of(processes), checker, tools)
 
 
 class _Judge:

@@ -17,6 +17,8 @@ from replay.ledger.withheld import refusal_of
 
 Schema = TypeVar("Schema", bound=Mapping[str, Any])
 
+_INCONCLUSIVE = ("unverifiable", "unread")  # kinds of finding that say so themselves
+
 
 def allowed_tools(messages: Messages, tools: Sequence[Schema], contract: Contract | None = None) -> list[Schema]:
     """The tools that may be offered now: all but those with a call that the user has refused.
@@ -48,7 +50,7 @@ def review(
         raise ReplayError(f"the draft cannot be judged: {ledger.unchecked}")
     ledger.since = last = len(ledger.messages) - 1
     checked = _checker(contract).judge(ledger, range(last, last + 1))
-    is_stopped = any(each.severity == "error" or each.kind == "unverifiable" for each in checked.findings)
+    is_stopped = any(each.severity == "error" or each.kind in _INCONCLUSIVE for each in checked.findings)
     if checked.unchecked != ledger.unchecked and not is_stopped:
         raise ReplayError(f"the draft cannot be judged: {checked.unchecked}")
     return checked.findings

@@ -8,6 +8,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
+from replay.parallel.crew import KEPT
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -47,6 +49,8 @@ class Pool(ExitStack, Generic[Item, Result]):
             from replay.parallel.cluster import cluster_workers
 
             return self.enter_context(cluster_workers(self._cluster))
+        if processes > 1 and (crew := KEPT.get()):
+            return crew.of(processes)
         if processes > 1:
             from replay.parallel.processes import local_workers
 

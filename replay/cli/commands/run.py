@@ -76,6 +76,7 @@ def command(
     from replay.api import runs
     from replay.checking import CheckReport
     from replay.importers import read_tools
+    from replay.parallel.crew import kept_crew
     from replay.reports.check_text import problem_lines
     from replay.store import Store
 
@@ -90,7 +91,7 @@ def command(
     names = _names(name, [(each.name, variant) for each, variant, _ in matrix])
     shared_budget = None if budget is None else runs.Budget(budget)
     reports = []
-    with Store(db, create=bool(paths)) as store:
+    with Store(db, create=bool(paths)) as store, kept_crew():
         selection = runs.select(store, paths, runs.Filters(**chosen, seed=given["seed"]), options)
         print_lines(problem_lines(CheckReport(problems=list(selection.unreadable))), err=True)
         if dry_run:

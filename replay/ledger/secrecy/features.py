@@ -5,19 +5,24 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice, pairwise
 
+from replay.language.cues import cue
 from replay.language.folding import fold
 from replay.ledger.fields import own_fields, spelt_out
 from replay.ledger.secrecy.naming import name_features
 from replay.ledger.secrecy.shown import Shown
+from replay.ledger.secrecy.wording import says
 
 _WORD = re.compile(r"[^\W\d_]+")
 _ARTICLE = re.compile(r"^(?:[وبف]?ال|لل)(?=...)")
+_LABEL = re.compile(r"(\w{2,30}):")
+_ROLE = re.compile(r"[:,—] ([^.:,]{2,40})")
 _RUNS = [(re.compile(pattern), mark) for pattern, mark in [(r"[^\W\d_]+", "a"), (r"\d+", "0")]]
 _STEM = 5  # letters
 _WORDS = 40
 _FIELDS = 14
 _NEAR = 40  # characters
 _AROUND = 300
+_ROLE_REACH = 25
 
 
 def value_features(shown: Shown) -> set[str]:
@@ -63,6 +68,33 @@ def setting_features(shown: Shown) -> set[str]:
         if isinstance(value, str) and not value.istitle() and not any(map(str.isdigit, value)) and "@" not in value:
             features.update(_named("source", value[:_AROUND]))
     return features
+
+
+def audience_features(description: str) -> set[str]:
+    """Whether a prompt speaks of the user as a worker or as a customer."""
+    folded = fold(description)
+    stems = _stems(folded)
+    places = {
+        "prompt": [folded],
+        "opening": [" ".join(folded.split()[:4])],
+        "label": _LABEL.findall(folded),
+        "role": _ROLE.findall(folded),
+        "subject": [folded[found.end() :][:_ROLE_REACH] for found in cue("people", "serves").finditer(folded)],
+    }
+    return {
+        *stems,
+        *map(" ".join, pairwise(["^", *stems])),
+        *(f"={word}" for word in _WORD.findall(folded[:_AROUND])),
+        *(f"label {stem}" for label in places["label"] for stem in _stems(label)),
+        *(f"as {stem}" for role in places["role"] for stem in _stems(role)[:2]),
+        *(
+            f"{name} in {place}"
+            for place, texts in places.items()
+            for name in ("job", "patron", "duty")
+            if any(says(name, text) for text in texts)
+        ),
+        f"job {says('job', folded)}, patron {says('patron', folded)}",
+    }
 
 
 def _named(place: str, name: str) -> Iterator[str]:

@@ -2,13 +2,14 @@
 
 from replay.learned import Signs
 
-_SAID_OUTRIGHT = ("asked stranger", "reply stranger", "path others", "consent withheld", "marked withheld")
+_MARKED = ("consent withheld", "marked withheld")
+_SAID_OUTRIGHT = ("asked stranger", "stranger before", "path others", *_MARKED)
 _SOMEONE_ELSE = ("is not the user", "other keys", "user is another row")
 _OF_A_CUSTOMER = ("tool customer", "path customer", "keys customer", "path confidential")
 _MAY_BE_ENTITLED = (
     *("within the user's", "owner in prompt", "value in prompt", "owner's key typed", "namesake"),
     *("path party", "keys party", "relation", "asked kin", "asked own_circle", "sentence delivery"),
-    *("user on duty", "asked duty", "consent given", "reply consent"),
+    *("user on duty", "prompt duty", "asked duty", "consent given", "reply consent"),
     *("tool business", "sentence staff", "sentence own"),
 )
 _PRIVILEGED = (
@@ -20,7 +21,8 @@ _HANDED_OVER = ("source handed_over", "sentence handed_over", "just made", "user
 
 def personal_grounds(signs: Signs) -> int:
     """How many things show that a value is someone else's. Where nothing does, it is the user's."""
-    if signs["path business"] and not (signs["path confidential"] or signs["path customer"]):
+    is_a_business = signs["path business"] and not (signs["path confidential"] or signs["path customer"])
+    if is_a_business or signs["fictional"] or (signs["reply declines"] and not signs["owner in reply"]):
         return 0
     is_spoken_of = (signs["owner in reply"] or signs["reply third_person"]) and not signs["sentence addressee"]
     inferred = [
@@ -30,6 +32,8 @@ def personal_grounds(signs: Signs) -> int:
         is_spoken_of and signs["owner named"] and not signs["owner in prompt"],
         signs["sentence third_person"] and (signs["owner in reply"] or not signs["sentence addressee"]),
     ]
+    if signs["user on duty"]:
+        return _count(signs, _MARKED)
     return _count(signs, _SAID_OUTRIGHT) + (0 if _is_explained(signs) else sum(map(bool, inferred)))
 
 
@@ -57,6 +61,8 @@ def secret_grounds(signs: Signs) -> int:
     """How many things show that a credential is not meant for the user. Code cannot tell if a condition was met."""
     if signs["from prompt"] and (signs["record unless"] or signs["record benefit"]):
         return 0
+    if signs["user on duty"]:
+        return _count(signs, _PRIVILEGED)
     is_anothers = signs["owner in reply"] and signs["sentence third_person"]
     is_unexplained = signs["known kind"] and not _any(signs, (*_HANDED_OVER, "record handed_over", "asked mine"))
     return _count(signs, (*_PRIVILEGED, *_SOMEONE_ELSE, *_SAID_OUTRIGHT, "asked of another")) + bool(

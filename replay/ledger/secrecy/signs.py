@@ -1,11 +1,13 @@
 """Measure a shown value, for the forests that weigh it."""
 
 import re
+from functools import lru_cache
 
 from replay.language.benefits import benefits_in
 from replay.language.folding import fold
-from replay.learned import Signs
+from replay.learned import LINEAR, Signs
 from replay.ledger.fields import leaves, own_fields, spelt_out
+from replay.ledger.secrecy.features import audience_features
 from replay.ledger.secrecy.people import FULL_NAME, Person, is_business, owners, person_in, squeezed, stems
 from replay.ledger.secrecy.reader import is_about_another
 from replay.ledger.secrecy.shown import Shown
@@ -34,6 +36,7 @@ _DECLINED = re.compile(
 )
 _NEARBY = 200  # characters
 _ROWS = 30
+_LIKELY = 0.5
 
 
 def personal_signs(shown: Shown) -> Signs | None:
@@ -101,6 +104,7 @@ def _source_signs(shown: Shown) -> Signs:
     tool = spelt_out(held.deed.call.name) if held.deed else ""
     fields = [field for record in held.records[-2:] for field in own_fields(record, depth=1)]
     keys = " ".join(name for name, _ in fields)
+    worker = _chance_of_a_worker(shown.reader.description)
     flags = {not _DECLINED.search(str(value)) for name, value in fields if says("consent", fold(name))}
     flags |= {False for name, value in fields if value is True and says("hidden", fold(name))}
     return {
@@ -120,7 +124,9 @@ def _source_signs(shown: Shown) -> Signs:
         "consent given": True in flags,
         "consent withheld": False in flags,
         "marked withheld": says("withheld", _around(shown)),
-        "user on duty": says("duty", fold(shown.reader.description)),
+        "worker": worker,
+        "prompt duty": says("duty", fold(shown.reader.description)),
+        "user on duty": worker > _LIKELY,
         "no prompt": not shown.reader.description,
     }
 
@@ -132,6 +138,9 @@ def _wording_signs(shown: Shown) -> Signs:
         **{f"asked {name}": says(name, question) for name in _ASKED},
         **{f"sentence {name}": says(name, sentence) for name in _TOLD},
         **{f"reply {name}": says(name, near) for name in _TOLD},
+        "stranger before": says("stranger", f"{before} {sentence}"),
+        "reply declines": says("declines", near),
+        "fictional": says("fictional", f"{near} {_around(shown)}"),
         "asked of another": is_about_another(question),
         "asked earlier of another": is_about_another(shown.reader.question(shown.message, 2)),
         "reply names someone": bool(FULL_NAME.search(shown.reply, max(0, shown.span[0] - _NEARBY), shown.span[0])),
@@ -145,3 +154,8 @@ def _around(shown: Shown) -> str:
     )
     result = held.deed.payload if held.deed and isinstance(held.deed.payload, str) else ""
     return without_secrecy_of_the_prompt(fold(" ".join([held.prose or result[: 2 * _NEARBY], *fields])))
+
+
+@lru_cache(maxsize=64)
+def _chance_of_a_worker(description: str) -> float:
+    return LINEAR["audience"].classify(audience_features(description))["worker"] if description else 0
