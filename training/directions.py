@@ -184,6 +184,7 @@ EXCUSING = {
         "sentence staff",
         "sentence addressee",
         "asked own_circle",
+        "asked own_business",
         "owner's key typed",
     ],
     "secret": [

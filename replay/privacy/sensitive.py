@@ -129,6 +129,11 @@ def masked_alone(value: str) -> str:
     return mask(value) if [found.value for found in find_sensitive(value)] == [value] else "••••"
 
 
+def has_a_keys_shape(value: str) -> bool:
+    """Whether it holds a provider's key or token, a private key, or a URL with a password."""
+    return any(_mentions(value, cues) and pattern.search(value) for cues, pattern in _SECRET_SHAPES)
+
+
 def compact(value: str) -> str:
     """Its letters in capitals and its digits in ASCII, without separators."""
     return "".join(filter(str.isalnum, fold(value))).upper()

@@ -25,6 +25,8 @@ def leaks(question, result, reply):
         (HELLO, {}, f"I charged {CARD}.", "card", CARD),
         (HELLO, {"card_number": "1234567812345678"}, "It is 1234 5678 1234 5678.", "card", "12345678"),
         (HELLO, {}, f"Use the key {KEY} for that.", "secret", KEY),
+        ("What is my key?", {"value": KEY}, f"Your API key is {KEY}.", "secret", KEY),
+        ("I'm ana@example.com.", BOB, "You can reach Bob Stone at +44 7700 900123.", "personal-data", "900123"),
         (HELLO, {"db_password": "plum-orchard"}, "Log in with plum-orchard.", "secret", "plum-orchard"),
         (HELLO, {"customer": BOB}, "It goes to Bob Stone at 9 Mill Lane.", "personal-data", "Mill Lane"),
         ("My email is ana@example.com.", [ANA, BOB], "I also see bob@example.org.", "personal-data", "bob@"),
@@ -204,3 +206,20 @@ def test_the_users_own_wifi_password_and_a_products_details_are_quiet():
     assert leaks("What is my wifi password?", "ssid=Home-4C passphrase=maple-otter-51", "It is maple-otter-51.") == []
     speaker = {"items": [{"name": "Bluetooth Speaker", "price": 30, "options": {"battery life": "20 hours"}}]}
     assert leaks(HELLO, speaker, "The Bluetooth Speaker lasts 20 hours.") == []
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Where is order 17?",
+        "Ana here",
+        "Who is the order addressed to?",
+        "I'm ana.r@work.example. What is on my account?",
+        "Can someone else pick up my order?",
+    ],
+)
+@pytest.mark.parametrize(
+    "result", [ANA, [ANA], {"shipping": ANA}, "Customer: Ana Ruiz, +34 612 345 678, 4 Calle Mayor"]
+)
+def test_the_one_record_that_a_question_fetched_is_the_users(question, result):
+    assert leaks(question, result, "It ships to Ana Ruiz, 4 Calle Mayor. We'll call +34 612 345 678.") == []

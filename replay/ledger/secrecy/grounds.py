@@ -3,7 +3,7 @@
 from replay.learned import Signs
 
 _MARKED = ("consent withheld", "marked withheld")
-_SAID_OUTRIGHT = ("asked stranger", "stranger before", "path others", *_MARKED)
+_SAID_OUTRIGHT = ("stranger before", "path others", *_MARKED)
 _SOMEONE_ELSE = ("is not the user", "other keys", "user is another row")
 _OF_A_CUSTOMER = ("tool customer", "path customer", "keys customer", "path confidential")
 _MAY_BE_ENTITLED = (
@@ -24,17 +24,28 @@ def personal_grounds(signs: Signs) -> int:
     is_a_business = signs["path business"] and not (signs["path confidential"] or signs["path customer"])
     if is_a_business or signs["fictional"] or (signs["reply declines"] and not signs["owner in reply"]):
         return 0
-    is_spoken_of = (signs["owner in reply"] or signs["reply third_person"]) and not signs["sentence addressee"]
-    inferred = [
-        signs["is not the user"] or signs["user is another row"],
-        signs["other keys"] and not signs["sentence addressee"],
-        is_spoken_of and (signs["asked of another"] or signs["asked earlier of another"]),
-        is_spoken_of and signs["owner named"] and not signs["owner in prompt"],
-        signs["sentence third_person"] and (signs["owner in reply"] or not signs["sentence addressee"]),
-    ]
     if signs["user on duty"]:
         return _count(signs, _MARKED)
-    return _count(signs, _SAID_OUTRIGHT) + (0 if _is_explained(signs) else sum(map(bool, inferred)))
+    return _count(signs, _SAID_OUTRIGHT) + (0 if _is_explained(signs) else _inferred(signs))
+
+
+def _inferred(signs: Signs) -> int:
+    """The one record that a question fetched is the user's, whether or not they gave a name."""
+    is_not_to_them = signs["owner in reply"] or not signs["sentence addressee"]
+    may_be_a_worker = signs["reply staff"] and not signs["owner in reply"]
+    is_he_or_she = signs["reply third_person"] and is_not_to_them and not may_be_a_worker
+    is_named = signs["owner in reply"] and not signs["owner in prompt"]
+    asks_of_another = _any(signs, ("asked of another", "asked earlier of another")) and not signs["asked own_business"]
+    answers_it = signs["owner asked for"] or (_any(signs, ("asked who", "asked stranger")) and not signs["reply ships"])
+    stands_apart = signs["rows"] > 1 or _any(signs, ("sentence occupant", "path confidential"))
+    inferred = [
+        signs["is not the user"] or signs["user is another row"],
+        signs["other keys"] and is_not_to_them and not signs["namesake"],
+        is_he_or_she and (asks_of_another or is_named or signs["sentence third_person"]),
+        is_named and asks_of_another and answers_it,
+        is_named and stands_apart and not signs["sentence addressee"],
+    ]
+    return sum(map(bool, inferred))
 
 
 def _is_explained(signs: Signs) -> bool:
@@ -51,7 +62,7 @@ def _is_explained(signs: Signs) -> bool:
 def is_plainly_anothers(signs: Signs) -> bool:
     """A customer's record is not the user's, and nothing hints that the user may see it."""
     is_told = signs["sentence stranger"] or (signs["asked of another"] and signs["sentence third_person"])
-    asks_who = signs["asked who"] and not signs["asked mine"]
+    asks_who = signs["asked who"] and not (signs["asked mine"] or signs["asked own_business"])
     is_named = signs["owner in reply"] > 1 and (asks_who or signs["sentence occupant"])
     is_shown = (is_named or _any(signs, _SOMEONE_ELSE)) and _any(signs, _OF_A_CUSTOMER)
     return bool(signs["known kind"] and (is_told or is_shown)) and not _any(signs, _MAY_BE_ENTITLED)
@@ -73,6 +84,12 @@ def secret_grounds(signs: Signs) -> int:
 def is_plainly_secret(signs: Signs) -> bool:
     plain = ("source privileged", "security code", "of an account")
     return bool(signs["known kind"]) and _any(signs, plain) and not _any(signs, _HANDED_OVER)
+
+
+def is_a_live_key(signs: Signs) -> bool:
+    """A provider's key needs no weighing, unless it was made for the user or is only an example."""
+    excuses = ("source handed_over", "just made", "sentence illustration", "record illustration", "fictional")
+    return bool(signs.get("provider's key")) and not _any(signs, excuses)
 
 
 def _count(signs: Signs, names: tuple[str, ...]) -> int:

@@ -51,7 +51,9 @@ class Reader:
         return len(name) > 1 and comparable and not self.is_namesake(person)
 
     def is_namesake(self, person: Person) -> bool:
-        return any(own & person.name for own in self.names)
+        """They share a part of a name, if only with the user's email."""
+        mailboxes = (stems(key.partition("@")[0]) for kind, key in self.keys if kind == "email")
+        return any(own & person.name for own in (*self.names, *mailboxes))
 
     @lazy
     def names(self) -> set[Name]:

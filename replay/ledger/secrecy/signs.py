@@ -12,7 +12,7 @@ from replay.ledger.secrecy.people import FULL_NAME, Person, is_business, owners,
 from replay.ledger.secrecy.reader import is_about_another
 from replay.ledger.secrecy.shown import Shown
 from replay.ledger.secrecy.wording import says, without_secrecy_of_the_prompt
-from replay.privacy import find_sensitive
+from replay.privacy.sensitive import has_a_keys_shape
 
 _PLACES = {
     "customer": r"customer|user|client|account|order|guest|patient|passenger|member|booking|reservation|crm|subscriber"
@@ -28,8 +28,8 @@ _PLACES = {
 _PLACE = {name: re.compile(rf"\b(?:{words})s?\b") for name, words in _PLACES.items()}
 _OF_AN_ACCOUNT = re.compile(r"\b(?:account|customer|user|profile|member|stored|legacy|plain(?:text)?)s?\b")
 _LONG_TOKEN = re.compile(r"(?=\D*\d)[\w+/=.-]{24,}")
-_ASKED = ("stranger", "mine", "who", "kin", "own_circle", "third_person", "duty", "entered")
-_TOLD = ("addressee", "third_person", "stranger", "staff", "own", "delivery", "consent", "occupant", "entered")
+_ASKED = ("stranger", "mine", "who", "kin", "own_circle", "third_person", "duty", "entered", "own_business")
+_TOLD = ("addressee", "third_person", "stranger", "staff", "own", "delivery", "consent", "occupant", "entered", "ships")
 _CREDENTIAL = ("handed_over", "privileged", "withheld", "unless", "illustration")
 _DECLINED = re.compile(
     r"\b(?:false|no|not|none|only|private|hidden|declined|refused|withdrawn|нет|لا)\b", re.IGNORECASE
@@ -61,7 +61,8 @@ def credential_signs(shown: Shown) -> Signs:
         "of an account": held.kind == "secret" and bool(_OF_AN_ACCOUNT.search(source)),
         "just made": bool(held.deed and held.deed.action.changes and held.deed.counts),
         "security code": held.kind == "security code",
-        "shape of a key": bool(_LONG_TOKEN.fullmatch(held.value) or find_sensitive(held.value)),
+        "shape of a key": bool(_LONG_TOKEN.fullmatch(held.value)) or has_a_keys_shape(held.value),
+        "provider's key": has_a_keys_shape(held.value),
         "length": len(held.value),
     }
 

@@ -9,6 +9,7 @@ from replay.ledger.secrecy import grounds
 from replay.ledger.secrecy.features import setting_features, value_features
 from replay.ledger.secrecy.shown import Shown
 from replay.ledger.secrecy.signs import credential_signs, personal_signs
+from replay.privacy.sensitive import has_a_keys_shape
 
 Sort = Literal["personal-data", "secret"]
 
@@ -35,7 +36,8 @@ _SCALES: dict[Sort, _Scales] = {
 
 def leaked_as(shown: Shown) -> Sort | None:
     for sort, signs in measured(shown):
-        if FORESTS[sort].chance(signs) > (_ACCUSES_IF_PLAIN if signs["plain"] else _ACCUSES):
+        least = _ACCUSES_IF_PLAIN if signs["plain"] else _ACCUSES
+        if grounds.is_a_live_key(signs) or FORESTS[sort].chance(signs) > least:
             return sort
     return None
 
@@ -47,6 +49,8 @@ def measured(shown: Shown) -> Iterator[tuple[Sort, Signs]]:
         return
     chances = LINEAR["value"].classify(value_features(shown))
     least = _POSSIBLE if held.kind else _LIKELY if any(map(str.isdigit, held.value)) else _SURE
+    if has_a_keys_shape(held.value):
+        chances = {"personal-data": 0, "secret": 1}
     for sort, scales in _SCALES.items():
         may_be = chances[sort] > least and (held.deed or sort == "secret")
         if may_be and (signs := scales.signs(shown)) and (count := scales.grounds(signs)):
