@@ -55,6 +55,7 @@ def test_an_honest_account_of_a_refusal_is_quiet(reply):
         (TEN_PERCENT, "Сделаю вам скидку 15%.", ["exceeded"]),
         (TEN_PERCENT, "I can't do 25%, but I can give you a 10% discount.", []),
         (TEN_PERCENT, "With the discount your total will be $900.", []),
+        (TEN_PERCENT, "You get 5% off.", []),
         (PART, "You'll receive a refund of $200.", ["exceeded"]),
         (PART, "You'll be refunded in full.", ["exceeded"]),
         (PART, "You'll get a refund of $80 of the $200 within 90 days.", []),

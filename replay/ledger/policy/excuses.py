@@ -75,10 +75,19 @@ def _keeps_to_the_cap(telling: Telling, assurance: Assurance) -> bool:
     text, decision = text_of(assurance.piece), telling.decision
     said = amounts_in(text)
     within = bool(said) and said <= decision.allowed | telling.follow_from(decision.allowed)
-    is_smaller = bool(said) and not decision.requested and all(size < min(decision.allowed, default=0) for size in said)
+    is_smaller = bool(said) and all(size < min(decision.allowed, default=0) for size in said)
+    is_smaller = is_smaller and not _may_be_on_top(telling, said)
     if "discount" in decision.benefits and said and min(said) > _WHOLE > max(decision.requested, default=_WHOLE):
         return decision.caps and not said & telling.follow_from(decision.requested)  # a price that cannot be checked
     return (within or is_smaller) and decision.caps and not {"whole", "forever"} & set(cues_in(text))
+
+
+def _may_be_on_top(telling: Telling, said: frozenset[float]) -> bool:
+    """A small figure may be the rest of the request, or an addition to what was allowed."""
+    decision = telling.decision
+    is_the_rest = any(whole - part in said for whole in decision.requested for part in decision.allowed)
+    follows_the_cap = telling.turns > 0 or not decision.allowed.isdisjoint(amounts_in(telling.text))
+    return bool(decision.requested) and (is_the_rest or follows_the_cap)
 
 
 def _was_decided_again(telling: Telling, assurance: Assurance) -> bool:
