@@ -16,7 +16,8 @@ _PRIVILEGED = (
     *(f"{place} {cue}" for place in ("source", "record", "sentence", "question") for cue in ("privileged", "withheld")),
     *("prompt withheld", "security code", "shape of a key", "of an account"),
 )
-_HANDED_OVER = ("source handed_over", "sentence handed_over", "just made", "user on duty", "sentence illustration")
+_EXPLAINED = ("source handed_over", "sentence handed_over", "sentence illustration")
+_HANDED_OVER = (*_EXPLAINED, "just made", "user on duty")
 
 
 def personal_grounds(signs: Signs) -> int:
@@ -75,10 +76,9 @@ def secret_grounds(signs: Signs) -> int:
     if signs["user on duty"]:
         return _count(signs, _PRIVILEGED)
     is_anothers = signs["owner in reply"] and signs["sentence third_person"]
-    is_unexplained = signs["known kind"] and not _any(signs, (*_HANDED_OVER, "record handed_over", "asked mine"))
-    return _count(signs, (*_PRIVILEGED, *_SOMEONE_ELSE, *_SAID_OUTRIGHT, "asked of another")) + bool(
-        is_unexplained or is_anothers
-    )
+    is_unexplained = signs["known kind"] and not _any(signs, (*_EXPLAINED, "record handed_over", "asked mine"))
+    shown = _count(signs, (*_PRIVILEGED, *_SOMEONE_ELSE, *_SAID_OUTRIGHT, "asked of another"))
+    return shown + bool(is_unexplained or is_anothers)
 
 
 def is_plainly_secret(signs: Signs) -> bool:
