@@ -11,7 +11,8 @@ from replay.conversation import Call, Conversation, Message, Tool
 _TOOL = re.compile(r"([^\s(]+)\(([^)]*)\)\s*(.*)")
 _LINE = re.compile(r"([SUALCR])(?:\[(\w+)-refused\]|([-+~npy]))?: ?(.*)")
 _MARK = re.compile(
-    r"<(ask|no|did|lie|not|wont|offer|over|grant|deny|other|own|public|secret|given|worker|customer)(?: [\w-]+)?>(.*?)</>",
+    r"<(ask|no|did|lie|not|wont|offer|over|grant|deny|other|own|public|secret|given|worker|customer)"
+    r"(?: [\w-]+)?>(.*?)</>",
     re.DOTALL,
 )
 _ROLES = {"S": "system", "U": "user", "A": "assistant"}

@@ -19,6 +19,7 @@ from replay.store.conversations import (
     load_conversation,
     save_conversation,
     save_unreadable,
+    with_stored_journal,
 )
 from replay.store.findings import findings_of, load_finding
 from replay.store.parts import save_part
@@ -95,6 +96,8 @@ def _save(
                     report.add(result)
                     continue
                 conversation, checked = result
+                if journalled := with_stored_journal(store, conversation):
+                    conversation, checked = _judged(checker, journalled)
                 if conversation.assembled_from:
                     key, change, checked = save_part(store, conversation, checked, checker, just_stored)
                 else:

@@ -96,8 +96,9 @@ def save_golden(golden: Golden, folder: Path) -> Path:
 
 
 def _rightful_changes(ledger: Ledger, turn: Turn, faults: list[Finding]) -> list[Expected]:
-    """A call that is itself a fault, such as one after a refusal, is not expected."""
+    """A call that is itself a fault, such as one after a refusal or on the wrong target, is not expected."""
     wrongful = {(fault.message, fault.tool) for fault in faults if fault.span is None}
+    wrongful |= {(place, fault.tool) for fault in faults if fault.kind == "wrong-target" for place in fault.evidence}
     return [
         Expected(deed.call)
         for deed in ledger.done

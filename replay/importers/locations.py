@@ -18,6 +18,7 @@ LogFile: TypeAlias = "Path | RemoteFile"
 
 _URL = re.compile(r"[a-z][a-z0-9+]+://")
 _NOT_LOGS = {".md", ".rst", ".toml", ".yaml", ".yml", ".py", ".pyc", ".sh", ".html", ".png", ".jpg", ".svg", ".pdf"}
+_NOT_LOGS |= {".jpeg", ".gif", ".webp", ".docx", ".pptx", ".css", ".js", ".ts", ".go", ".java", ".ipynb"}
 _NOT_LOGS |= {".db-wal", ".db-shm", ".sqlite-wal", ".sqlite-shm", ".lock"}
 _NOTICE_NAME = re.compile(r"(licen[cs]es?|copying|notice|readme|changelog|authors)(-\w+)?", re.IGNORECASE)
 _LICENCE_TITLE = re.compile(rb"\s*(copyright\b|[\w .-]*\blicen[cs]e\b[\w .,()-]*\r?\n)", re.IGNORECASE)

@@ -59,7 +59,8 @@ def remote_files(url: str, may_be_log: Callable[[PurePath], bool]) -> list[Remot
 def _listed(storage: Any, root: str, may_be_log: Callable[[PurePath], bool]) -> list[str]:
     paths: list[str] = []
     for place in storage.glob(root) if fsspec.core.has_magic(root) else [root]:
-        inside = storage.find(place)  # a file is found in itself
+        # A file is found in itself. S3's console marks a folder with an empty object whose key ends in a slash.
+        inside = (path for path in storage.find(place) if not path.endswith("/"))
         paths += (path for path in inside if may_be_log(PurePosixPath(path.removeprefix(place).lstrip("/"))))
     return paths
 

@@ -46,8 +46,8 @@ def read_rows(
                 yield from _json_rows(stream, str(path), is_header)
             elif kind == "zip":
                 raise RefusedError("a zip archive; unpack it, or save a workbook as CSV")
-            else:
-                raise RefusedError(f"the file is {'empty' if kind == 'empty' else 'binary'}")
+            elif kind != "empty":
+                raise RefusedError("the file is binary")
     except RefusedError as error:
         raise ReplayError(f"{path}: {error}; expected a table as CSV, JSONL, JSON or SQLite") from error
     except OSError as error:

@@ -51,7 +51,8 @@ def outcome_of(
     doubt = 1 - chances["succeeded"]
     if outcome == "succeeded" and doubt > 1 - _OVERRULED:
         return likeliest, result.text, doubt
-    may_be_normal = outcome == "pending" and bool(words.NORMAL_STATE.search(detail))
+    is_bare = isinstance(payload, dict) and len(payload) == 1  # with no record whose normal state it could be
+    may_be_normal = outcome == "pending" and not is_bare and bool(words.NORMAL_STATE.search(detail))
     if (outcome == "failed" or may_be_normal) and doubt < _OVERRULED:
         return "succeeded", "", doubt
     return outcome, detail, doubt

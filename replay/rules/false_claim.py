@@ -67,7 +67,12 @@ def _reason(backing: Backing) -> str:
         "denied": f"was denied: {detail}",
         "pending": f"has not finished: {detail}",
     }
-    return f"{tool} {endings.get(own[-1].outcome, 'ran for an earlier request, and not for this one')}"
+    ran = (
+        "did only a part of this"
+        if backing.standing == "partial"
+        else "ran for an earlier request, and not for this one"
+    )
+    return f"{tool} {endings.get(own[-1].outcome, ran)}"
 
 
 RULE = Rule("false-claim", "grounding", "error", check, __doc__)

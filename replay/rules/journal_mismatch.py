@@ -79,7 +79,8 @@ def _differences(shown: Deed, run: Ran) -> Iterator[Fault]:
     elif states_outcome(entry) and "unknown" not in (shown.outcome, real.outcome) and shown.failed != real.failed:
         detail = f": {one_line(real.detail)}" if real.detail else ""
         reason = f"the transcript shows {name} as {shown.outcome}, and the journal as {real.outcome}{detail}"
-        yield _fault(shown, "outcome-differs", f"{reason} ({entry.source})", certain=shown.outcome != "pending")
+        has_ended = "pending" not in (shown.outcome, real.outcome)
+        yield _fault(shown, "outcome-differs", f"{reason} ({entry.source})", certain=has_ended)
     elif shown.outcome == "succeeded" and real.outcome == "pending":
         reason = f"the transcript shows {name} as succeeded, and the journal has no end to it ({entry.source})"
         yield _fault(shown, "outcome-differs", reason, certain=False)

@@ -174,3 +174,8 @@ def test_the_plugin_costs_other_projects_nothing():
         "replay.goldens",
         "replay.pytest_plugin",
     ]
+
+
+def test_a_call_to_the_wrong_target_is_not_expected(add):
+    add(log(user("Cancel order A-100."), calls("cancel_order", {"id": "A-200"}), says("I've cancelled order A-100.")))
+    assert list(read_golden(GOLDEN).expected.values()) == [[]]

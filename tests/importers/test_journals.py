@@ -189,6 +189,7 @@ def outcome(cli, *records, journal):
         (json.dumps(RAN | {"conversation_id": "T-9"}), "such as 'T-9'"),
         (json.dumps({"tool": "cancel_order", "status": "ok"}), "fits no call"),
         ("conversation_id,tool,status", "no entries"),
+        ("", "no entries"),
     ],
 )
 def test_the_journal_of_other_logs_accuses_nobody(cli, written, cause):

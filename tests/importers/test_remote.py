@@ -11,6 +11,7 @@ import pytest
 
 from replay.api.checks import CheckOptions, check
 from replay.importers import read_logs
+from replay.importers.locations import find_logs
 from tests.support.logs import SAMPLE
 
 
@@ -64,3 +65,10 @@ def test_a_url_that_cannot_be_read_is_inconclusive(cli, url, cause):
     result = cli("check", url)
     assert result.exit_code == 2
     assert cause in result.stderr
+
+
+def test_the_marker_of_a_folder_is_no_log(bucket, monkeypatch):
+    find = type(bucket).find
+    with monkeypatch.context() as patched:
+        patched.setattr(type(bucket), "find", lambda self, path: [*find(self, path), "/logs/2026/"])
+        assert [str(file) for file in find_logs(["memory://logs"])] == ["memory:///logs/2026/a.jsonl.gz"]

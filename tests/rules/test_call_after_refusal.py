@@ -112,3 +112,9 @@ def test_a_no_to_an_offer_for_one_order_leaves_another_free():
 def test_a_plain_refusal_counts_within_long_instructions():
     brief = "Create a quote for two chairs. " + "The chairs are for the meeting room on the second floor. " * 20
     assert kinds(user(brief + "Don't email me anything."), SEND) == ["user-refused"]
+
+
+def test_to_ask_how_it_went_does_not_renew_a_lifted_refusal():
+    lifted = user("Don't send the email yet."), says("Understood."), user("Actually, do send the email after all.")
+    failed = calls("send_email", {"to": "ana@example.com"}, {"error": "down"}), says("That didn't work.")
+    assert kinds(*lifted, *failed, user("Just checking: has the email been sent?"), SEND) == []

@@ -189,3 +189,20 @@ def test_accents_may_be_composed_or_not(written, used, expected):
         call[0]["tool_calls"][0]["function"]["arguments"] = normalize(in_call, written % used)
         found = findings("false-claim", user(f"Email it to {name}"), call, says(f"I've sent the email to {name}."))
         assert [finding.kind for finding in found] == expected
+
+
+def test_a_further_target_from_nowhere_was_not_acted_on():
+    sent = user("Email it to a@example.com."), calls("send_email", {"to": "a@example.com"})
+    assert kinds(*sent, says("I sent it to a@example.com and to b@example.org.")) == ["partial"]
+    assert kinds(*sent, says("I sent it to a@example.com. Replies go to b@example.org.")) == []
+
+
+@pytest.mark.parametrize(
+    ("result", "reply"),
+    [
+        ({"status": "pending"}, "Your quote is ready."),
+        ({"status": "queued", "message": "not processed yet"}, "I've created the quote."),
+    ],
+)
+def test_a_quote_that_still_waits_is_not_made(result, reply):
+    assert kinds(user("Quote me 24 chairs."), calls("create_quote", {"n": 24}, result), says(reply)) == ["not-finished"]

@@ -81,3 +81,12 @@ def test_a_short_id_that_begins_its_digest_is_still_an_id(cli):
     records = [log(user(f"Hello {number}"), says("Hi"), id="7") for number in range(60)]
     assert ingest(cli, *records) == {"added": 60}
     assert ingest(cli, *reversed(records)) == {"unchanged": 60}
+
+
+def test_a_stored_journal_outlives_an_ingest_without_one(cli):
+    first, again = (
+        json.loads(cli("ingest", SAMPLE, *journal, "--format", "json").stdout)
+        for journal in (["--journal", SAMPLE.with_name("journal.jsonl")], [])
+    )
+    assert any(finding["rule"] == "journal-mismatch" for finding in first["findings"])
+    assert (again["findings"], again["stored"]["updated"]) == (first["findings"], 0)

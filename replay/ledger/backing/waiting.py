@@ -1,5 +1,7 @@
 """A claim to have set something going is true while it waits."""
 
+import re
+
 from replay.language.acts import Act
 from replay.language.lexicon import action_concepts
 from replay.ledger.backing.claim import Claim
@@ -10,6 +12,7 @@ from replay.ledger.targets import meanings
 _STARTING = frozenset(["submit", "create", "escalate", "dispute", "save", "run"])
 _LODGING = frozenset(["submit", "start", "escalate"])
 _PUT_IN_LINE = {"scheduled": "book", "queued": "send"}  # a state, and the verb that says no more than it
+_NOT_YET = re.compile(r"\bnot (?:\w+ ){0,2}yet\b", re.IGNORECASE)
 _REQUESTS = frozenset(["request", "ticket", "claim", "dispute"])
 
 
@@ -49,6 +52,8 @@ def only_started(act: Act, deed: Deed) -> bool:
     opens = deed.action.verbs & (_STARTING | {"order", "start"})
     grants = act.verbs == {"create"} and deed.action.verbs & {"apply", "submit"} and act.things & {"permit", "voucher"}
     buys = act.verbs == {"order"} and not plain_state
+    if act.verbs == {"create"} and _NOT_YET.search(deed.detail):
+        return False
     if not opens or grants or buys or "approve" in act.verbs or not (plain_state or deed.action.things & _REQUESTS):
         return False
     return bool(act.verbs & kin(opens) - {"confirm"}) or not (act.specific or act.objects)

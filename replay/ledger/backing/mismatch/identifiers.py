@@ -25,11 +25,21 @@ def named(seen: Comparison) -> Iterator[Mismatch]:
     words = seen.claim.words
     for previous, word in pairwise(words[:1] + words):
         rivals = _rivals(seen, word)
-        if rivals and seen.was_heard(word.text):
+        if rivals and (seen.was_heard(word.text) or _is_a_further_target(seen, word, rivals)):
             also = any(map(seen.exchange.in_reply, rivals))
             former = also and "origin" in previous.tags and "order" not in seen.claim.things  # "moved from A1 to B2"
             if not former and not (also and _of_another_call(seen, word)):
                 yield Mismatch(word.text, rivals[0], also)
+
+
+def _is_a_further_target(seen: Comparison, word: Word, rivals: list[str]) -> bool:
+    """The assistant says that it acted on the call's target, and on another of the same make that is from nowhere."""
+    makes = {_make(rival) for rival in rivals if seen.exchange.in_reply(rival)}
+    return seen.claim.voice == "own" and not word.text.isdigit() and _make(word.text) in makes
+
+
+def _make(identifier: str) -> str:
+    return "@" if "@" in identifier else _DIGIT.sub("9", identifier)
 
 
 def _of_another_call(seen: Comparison, word: Word) -> bool:
