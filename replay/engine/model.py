@@ -18,6 +18,8 @@ from replay.text import one_line
 # litellm reports these as server errors or rate limits.
 _HOPELESS = re.compile(r"missing credentials|insufficient_quota|your current quota|does not support param", re.I)
 _UNREACHABLE = re.compile(r"connection error|cannot connect|connect call failed", re.I)
+_PRICES = ["input_cost_per_token", "output_cost_per_token"]
+_PRICES += ["cache_read_input_token_cost", "cache_creation_input_token_cost"]
 _ERROR_CLASSES = re.compile(r"^(?:(?:litellm\.)?\w+Error: )+")
 
 
@@ -90,6 +92,8 @@ class Model:
             raise SetupError(f"cannot use {self.name}: litellm knows no such provider; {hint}") from error
         own_key = key or os.environ.get(f"{provider.upper()}_API_KEY")
         if provider == "openai":  # a local server needs no key, but the client will not start without one
+            if self.identity["endpoint"]:
+                _enter_if_unlisted(self.name)
             return provider, own_key or ("none" if self.identity["endpoint"] else None)
         borrows = provider in (*litellm.openai_compatible_providers, "bigmodel") or "openai" in provider
         return provider, (own_key or "none") if borrows else None
@@ -103,6 +107,15 @@ class Model:
             return RequestError(cause + credentials.without_secrets(where), transient=True, general=True)
         headers = getattr(error, "litellm_response_headers", None) or {}
         return RequestError.from_status(cause, getattr(error, "status_code", None) or 400, headers)
+
+
+def _enter_if_unlisted(name: str) -> None:
+    """Or litellm searches its table for the model several times in each request. A cost of 0 is shown as unknown."""
+    litellm = _litellm()
+    try:
+        litellm.get_model_info(name)
+    except Exception:
+        litellm.register_model({name: {"litellm_provider": "openai", "mode": "chat", **dict.fromkeys(_PRICES, 0)}})
 
 
 def _provider_in(name: str) -> str:
