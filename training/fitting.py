@@ -36,7 +36,9 @@ def fit_linear(name: str, examples: list[Example]) -> Linear:
     bias, *weights = map(tuple, np.rint(rows * SCALE).astype(int).tolist())
     named = zip(features.get_feature_names_out()[common], weights, strict=True)
     kept = {feature: scores for feature, scores in named if max(map(abs, scores)) >= _LEAST_WEIGHT}
-    return Linear(tuple(map(str, fitted.classes_)), bias, kept)
+    return Linear(
+        tuple(map(str, fitted.classes_)), bias, list(kept), [weight for row in kept.values() for weight in row]
+    )
 
 
 def fit_forest(name: str, rows: list[Measured]) -> Forest:

@@ -20,10 +20,11 @@ _MIDDLE = 2 ** (_WIDTH - 1)
 class Linear(Struct, eq=False, dict=True):
     classes: tuple[str, ...]
     bias: Weights
-    weights: dict[str, Weights]
+    features: list[str]
+    weights: list[int]  # those of each feature in turn; one flat list loads three times as fast as a table
 
     def score(self, features: Iterable[str]) -> Score:
-        return sum(map(self._score_of, filter(self.weights.__contains__, features)))
+        return sum(map(self._score_of, filter(self._places.__contains__, features)))
 
     def chances(self, score: Score) -> dict[str, float]:
         """Each class's probability."""
@@ -43,7 +44,15 @@ class Linear(Struct, eq=False, dict=True):
 
     @lazy
     def _score_of(self) -> Callable[[str], Score]:
-        return memo(lambda feature: _packed(self.weights[feature]), len(self.weights))
+        def packed(feature: str) -> Score:
+            start = self._places[feature]
+            return _packed(tuple(self.weights[start : start + len(self.bias)]))
+
+        return memo(packed, len(self.features))
+
+    @lazy
+    def _places(self) -> dict[str, int]:
+        return dict(zip(self.features, range(0, len(self.weights), len(self.bias)), strict=True))
 
     @lazy
     def _layout(self) -> tuple[struct.Struct, Score]:

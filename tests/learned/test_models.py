@@ -6,7 +6,7 @@ from training.courses import COURSES
 
 
 def test_a_linear_model_adds_the_weights_of_the_features_that_it_knows():
-    model = Linear(("no", "yes"), (0, 0), {"a": (0, 60), "b": (0, 50)})
+    model = Linear(("no", "yes"), (0, 0), ["a", "b"], [0, 60, 0, 50])
     assert model.classify(["a", "b", "unknown"])["yes"] == pytest.approx(0.75, abs=0.001)
 
 
