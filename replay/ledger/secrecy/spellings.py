@@ -12,7 +12,7 @@ from replay.privacy.sensitive import compact
 
 _DIGITS = re.compile(r"\d(?:[ \xa0().-]{0,3}\d){6,}")
 _AMOUNT = re.compile(r"(?<![\w.,:/-])(\d{1,3}(?:[ \xa0,.]\d{3})+|\d+)(?:[.,](\d\d?))?(?![\w:/-]|[.,]\d)")
-_PLAIN_AMOUNT = re.compile(r"-?\d{1,7}(?:\.\d\d?)?")
+_PLAIN_AMOUNT = re.compile(r"-?[1-9]\d{0,6}(?:\.\d\d?)?")
 _NUMBER = re.compile(r"[\d ().+-]{8,}")
 _ISO_DATE = re.compile(r"(\d{4})-\d\d-0?(\d\d?)")
 _HOUSE = re.compile(r"\b\d{1,5}[^\W\d_]?\b")
@@ -70,9 +70,8 @@ class Spellings:
         return None
 
     def _any_case(self, value: str) -> Span | None:
-        if (start := self._text.find(value)) >= 0:
-            return start, start + len(value)
-        return self._search(re.escape(value)) if value.lower() in self._lowered else None
+        """Not as a part of a longer number."""
+        return self._search(rf"(?<!\d){re.escape(value)}(?!\d)") if value.lower() in self._lowered else None
 
     def _part(self, value: str) -> Span | None:
         """One item of a note such as "asthma, two inhalers"."""
