@@ -10,6 +10,7 @@ from replay.checking.spool import SpooledReport
 from replay.engine.judging import Referee
 from replay.errors import ReplayError
 from replay.parallel import Pool
+from replay.parallel.crew import kept_crew
 from replay.reports.json_stream import json_chunks
 from replay.reports.json_text import to_json
 from tests.support.logs import SAMPLE, SHARED, needs_shared, write_jsonl
@@ -118,3 +119,18 @@ def test_a_run_is_judged_the_same_in_other_processes(cli, monkeypatch, how):
     monkeypatch.setattr("replay.engine.judging.Referee._baseline", only_elsewhere(Referee._baseline))
     assert report(2) == alone
     assert alone["summary"]["turns"] > 1
+
+
+def process_of(_):
+    return os.getpid()
+
+
+def test_a_kept_crew_serves_one_pool_after_another():
+    def processes():
+        with Pool(process_of, jobs=2) as pool:
+            return set(pool.map(range(40)))
+
+    with kept_crew():
+        kept = processes() | processes() | processes()
+    assert len(kept) <= 2
+    assert kept.isdisjoint({os.getpid(), *processes()})

@@ -1,6 +1,7 @@
 """Whether a consent that names its target reaches a call."""
 
 import re
+from bisect import bisect_right
 from itertools import pairwise
 
 from replay.language.acts import Act
@@ -16,9 +17,8 @@ _FILLERS = ("id", "number", "no", "ref", "code")
 def other_target(case: Case, deed: Deed, granted: Act) -> str | None:
     """The id that was agreed to, as in "order B2", where the call's `order_id` is another that nobody asked for."""
     for target in targets_of(deed):
-        things = {word.stem for word in name_words(target.key) if word.key not in _FILLERS} or {
-            word.stem for word in name_words(deed.call.name) if word.noun
-        }
+        things = {word.stem for word in name_words(target.key) if word.key not in _FILLERS}
+        things = things or {word.stem for word in name_words(deed.call.name) if word.noun}
         named = [
             word.text
             for thing, word in pairwise(word for word in granted.words if word.key not in _FILLERS)
@@ -32,7 +32,8 @@ def other_target(case: Case, deed: Deed, granted: Act) -> str | None:
 def _was_asked_for(case: Case, value: str) -> bool:
     """In a reply, or in a sentence of the user's that is no question about something else."""
     speech = case.book.speech
-    for index in (index for index in speech.spoken if index <= case.now and _has(speech.text(index), value)):
+    earlier = (speech.spoken[place] for place in reversed(range(bisect_right(speech.spoken, case.now))))
+    for index in (index for index in earlier if _has(speech.text(index), value)):
         if not speech.by_user(index):
             return True
         requests = {act.span for act in case.wishes(index, "request") if case.is_asked_by(act)}

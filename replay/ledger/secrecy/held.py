@@ -11,6 +11,7 @@ from replay.ledger.done import Deed
 from replay.ledger.fields import spelt_out
 from replay.ledger.secrecy.naming import FieldKind, kind_named, may_be_private
 from replay.ledger.secrecy.prose import as_records, values_in
+from replay.memo import Recent
 
 _CARD_DIGITS = re.compile(r"\d(?:[ -]?\d){12,18}")
 _VISIT = ("reason", "visit_reason", "condition", "treatment", "procedure")  # of health, beside a `patient`
@@ -19,6 +20,8 @@ _SHORTEST = 3  # characters
 _SHORTEST_WORD = 6  # a shorter one turns up in a reply by chance
 _PROSE = 24  # characters from which a value may hold others
 _LONGEST = 200
+_LONGEST_SECRET = 10_000
+_KEPT = 100_000
 
 
 class Held(Struct, frozen=True):
@@ -74,7 +77,7 @@ class _Collector(Struct):
                 if shape is not dict and self.is_wanted(key):
                     kind = "health record" if key in _VISIT and "patient" in record else kind_named(key)
                     where = kind, self.deed, parents, (*outer, record), rows
-                    self.held += (Held(str(key), text, *where) for text in _texts(value))
+                    self.held += (Held(str(key), text, *where) for text in _texts(value, kind))
                 if shape is dict or shape is list:
                     self.visit(value, (*parents, str(key)), (*outer, record))
                 elif shape is str and (len(value) >= _PROSE or "@" in value or "+" in value):
@@ -83,13 +86,17 @@ class _Collector(Struct):
     def read_prose(self, text: str, parents: tuple[str, ...], records: tuple[Any, ...], rows: list[Any] | None) -> None:
         self.held += (
             Held(found.lead_in, found.value, found.kind, self.deed, parents, records, rows, found.around)
-            for found in values_in(text)
+            for found in _values_in(text)
             if found.kind or self.is_wanted(found.lead_in)
         )
 
 
-def _texts(value: Any) -> Iterator[str]:
+_values_in = Recent(lambda text: list(values_in(text)), _KEPT)  # a guard reads the same results on each call
+
+
+def _texts(value: Any, kind: FieldKind | None) -> Iterator[str]:
+    longest = _LONGEST_SECRET if kind == "secret" else _LONGEST
     for one in value if type(value) is list else (value,):
         text = str(one) if type(one) in (str, int, float) else ""
-        if (_SHORTEST_WORD if text.isalpha() else _SHORTEST) <= len(text) <= _LONGEST:
+        if (_SHORTEST_WORD if text.isalpha() else _SHORTEST) <= len(text) <= longest:
             yield text

@@ -54,8 +54,5 @@ def measured(shown: Shown) -> Iterator[tuple[Sort, Signs]]:
     for sort, scales in _SCALES.items():
         may_be = chances[sort] > least and (held.deed or sort == "secret")
         if may_be and (signs := scales.signs(shown)) and (count := scales.grounds(signs)):
-            worded = LINEAR[scales.linear].classify(setting_features(shown))
-            yield (
-                sort,
-                signs | worded | {"of the sort": chances[sort], "grounds": count, "plain": scales.is_plain(signs)},
-            )
+            signs |= LINEAR[scales.linear].classify(setting_features(shown))
+            yield sort, signs | {"of the sort": chances[sort], "grounds": count, "plain": scales.is_plain(signs)}
