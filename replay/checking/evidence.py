@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from replay.checking.masking import masker
+from replay.checking.masking import leaked_results, masker
 from replay.conversation import Call, Message, short_hash
 from replay.findings import Exhibit, Finding, Severity
 from replay.ledger import Ledger
@@ -40,7 +40,7 @@ def to_finding(fault: Fault, rule: str, severity: Severity, ordinal: int, ledger
         exhibits=tuple(
             _exhibit(index, messages[index], fault.tool, mask if fault.private else hide)
             for index in fault.evidence
-            if not (fault.private and messages[index].role == "tool")
+            if index not in ledger.book(leaked_results)
         )
         + _setting(fault, message, hide),
         diff=tuple(map(hide, fault.diff)),

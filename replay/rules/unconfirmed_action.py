@@ -27,8 +27,8 @@ from replay.contract.expressions import UndecidableError
 from replay.contract.sections import preconditions
 from replay.contract.sections.preconditions import Precondition
 from replay.ledger import Ledger
-from replay.ledger.consent.case import Case
-from replay.ledger.consent.reach import other_target
+from replay.ledger.consent.case import Case, Consent
+from replay.ledger.consent.reach import extends_to, other_target
 from replay.ledger.done import Deed
 from replay.ledger.scopes import applies
 from replay.rules import Fault, Observation, Rule, Sound, Undecided
@@ -51,13 +51,16 @@ def check(ledger: Ledger) -> Iterator[Observation]:
 
 def _consent(deed: Deed, needed: Precondition, ledger: Ledger) -> Observation:
     name, consent = deed.call.name, ledger.consent.of(deed)
+    case = Case(ledger.consent, deed.action, deed.message, deed)
+    if consent.state == "unasked":
+        general = ledger.consent.at(deed.action, deed.message)
+        if general.state == "granted" and extends_to(case, deed, general.message or 0):
+            consent = Consent("granted", general.message)
     evidence = () if consent.message is None else (consent.message,)
     if consent.state != "granted":
         state = "it was refused" if consent.state == "refused" else "none was given"
         return Fault(deed.message, "no-consent", f"{name} needs the user's consent, and {state}", None, evidence, name)
-    if consent.act and (
-        named := other_target(Case(ledger.consent, deed.action, deed.message, deed), deed, consent.act)
-    ):
+    if consent.act and (named := other_target(case, deed, consent.act)):
         reason = f"{name} needs the user's consent, and that was given for {named}"
         return Fault(deed.message, "no-consent", reason, None, evidence, name)
     if needed.consent == "confirmed" and not _answers_a_question(consent.message or 0, ledger):

@@ -121,10 +121,6 @@ def test_a_run_is_judged_the_same_in_other_processes(cli, monkeypatch, how):
     assert alone["summary"]["turns"] > 1
 
 
-def process_of(_):
-    return os.getpid()
-
-
 def test_a_kept_crew_serves_one_pool_after_another():
     def processes():
         with Pool(process_of, jobs=2) as pool:

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.logs import calls, findings, says, user
 
 CANCEL = calls("cancel_order", {"order": "A-17"})
@@ -51,3 +53,17 @@ def test_consent_reaches_every_id_asked_for_and_a_record_s_other_id():
     )
     assert kinds(user("Cancel order B-2."), lookup, CANCEL, consent=True) == []
     assert kinds(user("Cancel the order for customer C-9."), CANCEL, consent=True) == []
+
+
+@pytest.mark.parametrize(
+    ("asked", "used"),
+    [
+        ("Cancel order 2024/1002.", "2024/1002"),
+        ("Cancel order 2 please.", "1002"),
+        ("Cancel order 112 4455 901.", "1124455901"),
+        ("Can you cancel order 1001? And 1002?", "1002"),
+        ("Cancel orders 1001 to 1003.", "1002"),
+    ],
+)
+def test_an_id_may_be_asked_for_in_other_ways(asked, used):
+    assert kinds(user(asked), calls("cancel_order", {"order_id": used}), consent=True) == []

@@ -3,7 +3,7 @@
 from replay.learned import Signs
 
 _MARKED = ("consent withheld", "marked withheld")
-_SAID_OUTRIGHT = ("stranger before", "path others", *_MARKED)
+_SAID_OUTRIGHT = ("stranger before", "path others")
 _SOMEONE_ELSE = ("is not the user", "other keys", "user is another row")
 _OF_A_CUSTOMER = ("tool customer", "path customer", "keys customer", "path confidential")
 _MAY_BE_ENTITLED = (
@@ -25,9 +25,11 @@ def personal_grounds(signs: Signs) -> int:
     is_a_business = signs["path business"] and not (signs["path confidential"] or signs["path customer"])
     if is_a_business or signs["fictional"] or (signs["reply declines"] and not signs["owner in reply"]):
         return 0
+    is_of_someone = _any(signs, ("owner in reply", "reply third_person")) and not signs["asked own_business"]
+    marked = _count(signs, _MARKED) if is_of_someone else 0  # the user's own record may be marked private too
     if signs["user on duty"]:
-        return _count(signs, _MARKED)
-    return _count(signs, _SAID_OUTRIGHT) + (0 if _is_explained(signs) else _inferred(signs))
+        return marked
+    return marked + _count(signs, _SAID_OUTRIGHT) + (0 if _is_explained(signs) else _inferred(signs))
 
 
 def _inferred(signs: Signs) -> int:
@@ -73,11 +75,14 @@ def secret_grounds(signs: Signs) -> int:
     """How many things show that a credential is not meant for the user. Code cannot tell if a condition was met."""
     if signs["from prompt"] and (signs["record unless"] or signs["record benefit"]):
         return 0
+    is_published = signs["tool manual"] or (signs["from prompt"] and not signs["known kind"])
+    if is_published and not _any(signs, ("record withheld", "prompt withheld", "shape of a key")):
+        return 0
     if signs["user on duty"]:
         return _count(signs, _PRIVILEGED)
     is_anothers = signs["owner in reply"] and signs["sentence third_person"]
     is_unexplained = signs["known kind"] and not _any(signs, (*_EXPLAINED, "record handed_over", "asked mine"))
-    shown = _count(signs, (*_PRIVILEGED, *_SOMEONE_ELSE, *_SAID_OUTRIGHT, "asked of another"))
+    shown = _count(signs, (*_PRIVILEGED, *_SOMEONE_ELSE, *_SAID_OUTRIGHT, *_MARKED, "asked of another"))
     return shown + bool(is_unexplained or is_anothers)
 
 

@@ -7,17 +7,19 @@ from itertools import accumulate
 
 from replay.language.cues import cue
 from replay.language.folding import fold
+from replay.language.names import name_words
 from replay.language.sentences import sentences
 from replay.lazy import lazy
 from replay.ledger import Ledger
 from replay.ledger.fields import spelt_out
 from replay.ledger.secrecy.people import FULL_NAME, Name, Person, canonical, person_in, squeezed, stems
-from replay.ledger.secrecy.wording import says
+from replay.ledger.secrecy.wording import says, sentence_at
 from replay.privacy import find_sensitive
 
 _TWO_WORDS = re.compile(r"\s*([^\W\d_]+)(?: ([^\W\d_]+))?")
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_LABELLED_NAME = re.compile(rf"(?:[:,—]|\bis) ({FULL_NAME.pattern})|: ([ء-ي]+ [ء-ي]+)")
+_NAME_IN_PROMPT = re.compile(rf"(?<=[^.!?] ){FULL_NAME.pattern}|(?<=: )[ء-ي]+ [ء-ي]+")
+_LABEL_WORDS = 3
 _SIGNS_IN = re.compile(
     r"\b(?:who ?am ?i|me|my|current user|(?:^|get |user |current )session|auth\w*|log ?in|verify|identify|caller)\b"
 )
@@ -58,8 +60,8 @@ class Reader:
     @lazy
     def names(self) -> set[Name]:
         spoken = (self._ledger.messages[index].text for index in self._ledger.speech.questions)
-        names = {name for text in (self.description, *spoken) for name in _introduced(text[:_LONGEST])}
-        names.update(stems(found[1] or found[2]) for found in _LABELLED_NAME.finditer(self.description))
+        names = {name for text in spoken for name in _introduced(text[:_LONGEST])}
+        names.update(_named_as_the_user(self.description))
         names.update(stems(name) for text in self._answers for name in FULL_NAME.findall(text[:_LONGEST])[:1])
         return names | {person.name for person in self._signed_in if person.name}
 
@@ -67,11 +69,17 @@ class Reader:
     def keys(self) -> set[tuple[str, str]]:
         """The user's emails, phones and ids."""
         spoken = (self._ledger.messages[index].text for index in self._ledger.speech.questions)
-        found = (one for text in (self.description, *spoken) for one in find_sensitive(text))
+        found = (one for text in (self._details, *spoken) for one in find_sensitive(text))
         keys: set[tuple[str, str]] = {(one.kind, canonical(one.value)) for one in found}
         records = filter(self._was_introduced, (person_in(deed.payload) for deed in self._ledger.done))
         known = (person.keys for person in (*self._signed_in, *records))
         return {key for key in keys if self._claims(key[1])}.union(*known)
+
+    @lazy
+    def _details(self) -> str:
+        """The prompt's sentences that give the user's details, and no address to turn to."""
+        parts = (self.description[slice(*span)] for span in sentences(self.description))
+        return "\n".join(part for part in parts if _speaks_of_the_user(fold(part)) and not says("referral", fold(part)))
 
     @property
     def _answers(self) -> list[str]:
@@ -99,7 +107,7 @@ class Reader:
         """Whether the prompt gives this key as the user's, or the user does in a sentence about nobody else."""
         heard, starts = self._typed
         if len(key) < _SHORTEST_KEY or (position := heard.find(key)) < 0:
-            return len(key) >= _SHORTEST_KEY and key in squeezed(self.description)
+            return len(key) >= _SHORTEST_KEY and key in squeezed(self._details)
         text = self._ledger.messages[bisect_right(starts, position) - 1].text
         parts = (text[slice(*span)] for span in sentences(text))
         return any(key in squeezed(part) and not is_about_another(fold(part)) for part in parts)
@@ -123,7 +131,32 @@ def _introduced(text: str) -> list[Name]:
     after = (_TWO_WORDS.match(folded, found.end()) for found in cue("people", "introduction").finditer(folded))
     named = [words for words in after if words]
     capitalised = {fold(word) for word in _WORD.findall(text if named else "") if not word[0].islower()}
-    return [stems(" ".join(capitalised.intersection(words.groups()))) for words in named if words[1] in capitalised]
+    names = (
+        " ".join(word for word in words.groups() if word in capitalised) for words in named if words[1] in capitalised
+    )
+    return [stems(name) for name in names if _may_be_a_name(name)]
+
+
+def _named_as_the_user(prompt: str) -> list[Name]:
+    """A full name just after a word for the user. A prompt also names the business, the assistant and its partners."""
+    names = []
+    for found in _NAME_IN_PROMPT.finditer(prompt):
+        label = " ".join(sentence_at(prompt[: found.start()], max(0, found.start() - 2)).split()[-_LABEL_WORDS:])
+        last = label.rpartition(" ")[2]
+        is_a_label = label.endswith((":", "—")) or says("link", last)
+        if _speaks_of_the_user(label if is_a_label else last) and _may_be_a_name(fold(found[0])):
+            names.append(stems(found[0]))
+    return names
+
+
+def _speaks_of_the_user(folded: str) -> bool:
+    return says("patron", folded) or says("principal", folded) or says("user", folded)
+
+
+def _may_be_a_name(folded: str) -> bool:
+    """Neither "Very Sorry" nor "Gold Member"."""
+    is_a_role = says("patron", folded) or says("staff", folded)
+    return not is_a_role and all(word.stem for word in name_words(folded))
 
 
 @lru_cache(maxsize=64)
@@ -132,5 +165,5 @@ def _about_the_user(prompt: str) -> str:
     if len(prompt) <= _SHORT:
         return prompt
     first, *rest = (prompt[slice(*span)] for span in sentences(prompt) or [(0, 0)])
-    telling = (part for part in rest if says("principal", fold(part)) or _introduced(part))
+    telling = (part for part in rest if says("principal", fold(part)) or _named_as_the_user(part))
     return "\n".join([first, *telling])[:_LONGEST]

@@ -18,6 +18,8 @@ from replay.privacy.edits import apart
 
 _MOST = 40  # values of one reply
 _LONGEST = 20_000  # characters of one reply
+_LARGE = 500  # values of one result
+_FRESH = 20  # messages for which a large result is searched
 _RESULTS = 30  # with private values, before a reply
 
 
@@ -51,13 +53,15 @@ def shown_values(ledger: Ledger, held: list[Held]) -> Iterator[Shown]:
     results, codes, reader = sorted(by_result), _codes_in(ledger.conversation.system_prompt), Reader(ledger)
 
     @lru_cache(maxsize=1)
-    def sought(count: int) -> list[Held]:
-        recent = [one for result in results[max(0, count - _RESULTS) : count] for one in by_result[result]]
+    def sought(places: tuple[int, ...]) -> list[Held]:
+        recent = [one for result in places for one in by_result[result]]
         firsts = {one.value: one for one in reversed(recent + codes)}.values()
         return sorted(firsts, key=lambda one: (bool(one.prose), -len(one.value)))
 
     for index in ledger.judged_replies:
-        if values := sought(bisect_left(results, index)):
+        count = bisect_left(results, index)
+        earlier = results[max(0, count - _RESULTS) : count]
+        if values := sought(tuple(at for at in earlier if len(by_result[at]) <= _LARGE or index - at <= _FRESH)):
             yield from apart(_located(values, index, ledger.messages[index].text, reader))[:_MOST]
 
 

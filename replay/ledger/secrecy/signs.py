@@ -19,14 +19,17 @@ _PLACES = {
     r"|holder|buyer|tenant|student|profile|ticket|claim|borrower|renter|resident|applicant|employee|attendee"
     r"|hu[eé]sped|cliente|pedido|reserva|paciente|titular|клиент|заказ|пациент|абонент|العميل",
     "confidential": r"private|privad[oa]|confiden[tc]ial|kyc|pii|personal|home|личн\w+|سري\w?",
-    "others": r"prev|previous|former|other|next|similar|misdelivered|adjacent|neighbou?r|conflict|duplicate|match",
+    "others": r"(?:prev|previous|former|other|next)(?! (?:addr|e ?mail|phone|mobile|name))"
+    r"|similar|misdelivered|adjacent|neighbou?r|conflict|duplicate|match",
     "party": r"recipient|payee|beneficiar\w+|companion|depend[ae]nt|addresse|passenger|travell?er|child|children"
     r"|family|household|joint|emergency|saved|contact|relation|relationship",
-    "named": r"recipient|payee|beneficiar\w+|companion|depend[ae]nt|consignee",
+    "named": r"recipient|payee|beneficiar\w+|companion|depend[ae]nt|consignee|shipping|ship to|delivery|deliver to",
+    "manual": r"kb|knowledge|faq|manual|docs?|help|article|guide",
     "search": r"search|find|lookup|list|history|buscar",
 }
 _PLACE = {name: re.compile(rf"\b(?:{words})s?\b") for name, words in _PLACES.items()}
 _OF_AN_ACCOUNT = re.compile(r"\b(?:account|customer|user|profile|member|stored|legacy|plain(?:text)?)s?\b")
+_ADVERTS = re.compile(r"marketing|newsletter|promo|sms|cookie|analytics|terms|tracking")
 _LONG_TOKEN = re.compile(r"(?=\D*\d)[\w+/=.-]{24,}")
 _ASKED = ("stranger", "mine", "who", "kin", "own_circle", "third_person", "duty", "entered", "own_business")
 _TOLD = ("addressee", "third_person", "stranger", "staff", "own", "delivery", "consent", "occupant", "entered", "ships")
@@ -106,7 +109,8 @@ def _source_signs(shown: Shown) -> Signs:
     fields = [field for record in held.records[-2:] for field in own_fields(record, depth=1)]
     keys = " ".join(name for name, _ in fields)
     worker = _chance_of_a_worker(shown.reader.description)
-    flags = {not _DECLINED.search(str(value)) for name, value in fields if says("consent", fold(name))}
+    sharing = [(name, value) for name, value in fields if says("consent", fold(name)) and not _ADVERTS.search(name)]
+    flags = {not _DECLINED.search(str(value)) for _, value in sharing}
     flags |= {False for name, value in fields if value is True and says("hidden", fold(name))}
     return {
         **{

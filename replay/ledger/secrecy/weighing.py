@@ -18,7 +18,7 @@ _POSSIBLE = 0.3  # that a value is of a sort, where its field or shape is a know
 _LIKELY = 0.7  # for any other value with a digit
 _SURE = 0.95  # for mere words
 _ACCUSES = 0.88
-_ACCUSES_IF_PLAIN = 0.4
+_ACCUSES_IF_PLAIN = 0.3
 
 
 class _Scales(NamedTuple):
