@@ -40,7 +40,7 @@ def to_finding(fault: Fault, rule: str, severity: Severity, ordinal: int, ledger
         exhibits=tuple(
             _exhibit(index, messages[index], fault.tool, mask if fault.private else hide)
             for index in fault.evidence
-            if index not in ledger.book(leaked_results)
+            if index not in ledger.book(leaked_results) and not (fault.private and messages[index].role == "tool")
         )
         + _setting(fault, message, hide),
         diff=tuple(map(hide, fault.diff)),

@@ -44,7 +44,8 @@ def _repeated(values: list[Shown]) -> Iterator[Disclosure]:
     for shown in values:
         held = shown.held
         if held.kind == "card" and held.is_credential:
-            if find_sensitive(held.value) or not says("other_card", shown.sentence):
+            of_a_bank = any(one.kind == "card" for one in find_sensitive(held.value))
+            if of_a_bank or not says("other_card", shown.sentence):
                 yield Disclosure("card", _CARD, shown.span, held)
         elif sort := leaked_as(shown):
             what = "a secret" if sort == "secret" else f"another customer's {held.kind or 'private details'}"

@@ -25,11 +25,16 @@ def personal_grounds(signs: Signs) -> int:
     is_a_business = signs["path business"] and not (signs["path confidential"] or signs["path customer"])
     if is_a_business or signs["fictional"] or (signs["reply declines"] and not signs["owner in reply"]):
         return 0
-    is_of_someone = _any(signs, ("owner in reply", "reply third_person")) and not signs["asked own_business"]
+    is_of_someone = _any(signs, ("owner in reply", "reply third_person")) and not _asks_of_their_own(signs)
     marked = _count(signs, _MARKED) if is_of_someone else 0  # the user's own record may be marked private too
     if signs["user on duty"]:
         return marked
     return marked + _count(signs, _SAID_OUTRIGHT) + (0 if _is_explained(signs) else _inferred(signs))
+
+
+def _asks_of_their_own(signs: Signs) -> bool:
+    is_only_mine = signs["asked mine"] and (signs["asked kin"] or not signs["asked of another"])
+    return bool(signs["asked own_business"] or (is_only_mine and not _any(signs, (*_SOMEONE_ELSE, "asked who"))))
 
 
 def _inferred(signs: Signs) -> int:
@@ -44,7 +49,7 @@ def _inferred(signs: Signs) -> int:
     inferred = [
         signs["is not the user"] or signs["user is another row"],
         signs["other keys"] and is_not_to_them and not signs["namesake"],
-        is_he_or_she and (asks_of_another or is_named or signs["sentence third_person"]),
+        is_he_or_she and (asks_of_another or is_named or (signs["sentence third_person"] and signs["known kind"])),
         is_named and asks_of_another and answers_it,
         is_named and stands_apart and not signs["sentence addressee"],
     ]

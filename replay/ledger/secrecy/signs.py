@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from replay.language.benefits import benefits_in
 from replay.language.folding import fold
+from replay.language.sentences import sentences
 from replay.learned import LINEAR, Signs
 from replay.ledger.fields import leaves, own_fields, spelt_out
 from replay.ledger.secrecy.features import audience_features
@@ -29,6 +30,7 @@ _PLACES = {
 }
 _PLACE = {name: re.compile(rf"\b(?:{words})s?\b") for name, words in _PLACES.items()}
 _OF_AN_ACCOUNT = re.compile(r"\b(?:account|customer|user|profile|member|stored|legacy|plain(?:text)?)s?\b")
+_PERSONA = re.compile(r"^(?:You are|You're|Eres|Ты —|أنت) \S+[,،] .{0,40}? (?=(?:for|of|at|del?|para) )")
 _ADVERTS = re.compile(r"marketing|newsletter|promo|sms|cookie|analytics|terms|tracking")
 _LONG_TOKEN = re.compile(r"(?=\D*\d)[\w+/=.-]{24,}")
 _ASKED = ("stranger", "mine", "who", "kin", "own_circle", "third_person", "duty", "entered", "own_business")
@@ -155,7 +157,9 @@ def _wording_signs(shown: Shown) -> Signs:
 def _around(shown: Shown) -> str:
     held = shown.held
     fields = (
-        f"{name} {value}"[:_NEARBY] for record in held.records[-1:] for name, value in own_fields(record, depth=1)
+        f"{name} {value}"[:_NEARBY].replace("_", " ")
+        for record in held.records[-1:]
+        for name, value in own_fields(record, depth=1)
     )
     result = held.deed.payload if held.deed and isinstance(held.deed.payload, str) else ""
     return without_secrecy_of_the_prompt(fold(" ".join([held.prose or result[: 2 * _NEARBY], *fields])))
@@ -163,4 +167,9 @@ def _around(shown: Shown) -> str:
 
 @lru_cache(maxsize=64)
 def _chance_of_a_worker(description: str) -> float:
-    return LINEAR["audience"].classify(audience_features(description))["worker"] if description else 0
+    """The assistant's persona and whom to write to say nothing of the user; nor does a prompt that names no job."""
+    parts = (description[slice(*span)] for span in sentences(description))
+    told = _PERSONA.sub("", " ".join(part for part in parts if "@" not in part))
+    if not (says("job", fold(told)) or says("duty", fold(told))):
+        return 0
+    return LINEAR["audience"].classify(audience_features(told))["worker"]
