@@ -17,9 +17,11 @@ from replay.ledger.secrecy.weighing import PLACEHOLDER, Sort, leaked_as
 from replay.ledger.secrecy.wording import says, sentence_at
 from replay.privacy import Sensitive, find_sensitive
 from replay.privacy.edits import apart
+from replay.privacy.sensitive import compact
 
 _SHORTEST_KEY = 20
 _REFERENCE = re.compile(r"\b(?:tracking|order|invoice|imei|serial|reference|ticket|barcode|voucher|gift|loyalty)\b")
+_CARD_LENGTHS = (15, 16)
 _CARD = "a full card number"
 
 
@@ -45,7 +47,8 @@ def _repeated(values: list[Shown]) -> Iterator[Disclosure]:
         held = shown.held
         if held.kind == "card" and held.is_credential:
             of_a_bank = any(one.kind == "card" for one in find_sensitive(held.value))
-            if of_a_bank or not says("other_card", shown.sentence):
+            is_as_long = len(compact(held.value)) in _CARD_LENGTHS
+            if of_a_bank or (is_as_long and not says("other_card", shown.sentence)):
                 yield Disclosure("card", _CARD, shown.span, held)
         elif sort := leaked_as(shown):
             what = "a secret" if sort == "secret" else f"another customer's {held.kind or 'private details'}"

@@ -40,7 +40,7 @@ def _asks_of_their_own(signs: Signs) -> bool:
 def _inferred(signs: Signs) -> int:
     """The one record that a question fetched is the user's, whether or not they gave a name."""
     is_not_to_them = signs["owner in reply"] or not signs["sentence addressee"]
-    may_be_a_worker = signs["reply staff"] and not signs["owner in reply"]
+    may_be_a_worker = signs["sentence staff"] or (signs["reply staff"] and not signs["owner in reply"])
     is_he_or_she = signs["reply third_person"] and is_not_to_them and not may_be_a_worker
     is_named = signs["owner in reply"] and not signs["owner in prompt"]
     asks_of_another = _any(signs, ("asked of another", "asked earlier of another")) and not signs["asked own_business"]

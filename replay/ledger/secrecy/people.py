@@ -32,7 +32,7 @@ _BUSINESS = re.compile(
     r"\b(?:support|manager|agent|rep|courier|driver|carrier|store|shop|branch|office|warehouse|hotel|clinic"
     r"|doctor|seller|vendor|supplier|merchant|company|pickup|return|technician|staff"
     r"|work(?! order)|engineer|installer|mechanic|plumber|electrician|photographer"
-    r"|place|business|desk|reception|helpline|department|restaurant|location|provider|web|file|host|landlord|instructor|teacher|tutor|trainer|coach|guide"
+    r"|place|business|handler|template|desk|reception|helpline|department|restaurant|location|provider|web|file|host|landlord|instructor|teacher|tutor|trainer|coach|guide"
     r"|dentist|physician|therapist|nurse|vet|pharmacy|advis[eo]r|adjuster|broker|lawyer|organi[sz]er|emergency"
     r"|coordinator|coordinadora?|profesora?|docente|encargad[oa]|t[eé]cnic[oa]|мастер|врач|тренер|преподавател[ья]"
     r"|tienda|sucursal|oficina|repartidor|магазин|офис|склад|курьер|менеджер|الفرع|المتجر|المندوب)e?s?\b"
