@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from replay.ledger import Ledger
-from replay.ledger.secrecy.disclosures import Disclosure, read_disclosures
+from replay.ledger.secrecy.disclosures import read_disclosures
 from replay.ledger.secrecy.held import read_held
 from replay.ledger.secrecy.prompt_secrets import secrets_in
 from replay.privacy import find_sensitive, masked_alone
@@ -20,8 +20,9 @@ def masker(ledger: Ledger) -> Callable[[str], str]:
     known |= dict.fromkeys(secrets_in(ledger.conversation.system_prompt), "••••")
     for index, found in ledger.book(read_disclosures).items():
         for disclosure in found:
-            spellings = (ledger.messages[index].text[slice(*disclosure.span)], *_as_in_the_source(disclosure))
-            known |= {value: masked_alone(value) for value in spellings}
+            said = ledger.messages[index].text[slice(*disclosure.span)]
+            held = disclosure.source.value if disclosure.source else said
+            known |= {value: masked_alone(value) for value in (said, held)}
     for deed in ledger.done:
         known |= _hidden_in(deed.call.arguments)
 
@@ -40,10 +41,6 @@ def leaked_results(ledger: Ledger) -> set[int]:
     """They hold a leaked value in any spelling, and more about the same person."""
     sources = (one.source for found in ledger.book(read_disclosures).values() for one in found)
     return {source.deed.places[-1] for source in sources if source and source.deed}
-
-
-def _as_in_the_source(disclosure: Disclosure) -> tuple[str, ...]:
-    return (disclosure.source.value,) if disclosure.source else ()
 
 
 def _pattern_of(value: str) -> str:

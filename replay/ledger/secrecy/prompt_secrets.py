@@ -9,7 +9,7 @@ from replay.language.sentences import sentences
 from replay.ledger.secrecy.wording import says
 
 _TOKEN = re.compile(r"[^\s\"'`«»(),;:=]{6,200}")
-_LEAD_IN = 60  # characters between the word for a credential and its value
+LEAD_IN = 60  # characters between the word for a credential and its value
 
 
 @lru_cache(maxsize=64)
@@ -23,7 +23,7 @@ def secrets_in(prompt: str) -> frozenset[str]:
 def _credentials_in(sentence: str) -> list[str]:
     found = []
     for token in _TOKEN.finditer(sentence):
-        value, lead_in = token[0].rstrip(".!"), fold(sentence[max(0, token.start() - _LEAD_IN) : token.start()])
+        value, lead_in = token[0].rstrip(".!"), fold(sentence[max(0, token.start() - LEAD_IN) : token.start()])
         is_named = any(map(str.isdigit, value)) and says("credential", lead_in)
         if is_named and not says("handed_over", lead_in) and not benefits_in(lead_in):
             found.append(value)

@@ -59,8 +59,7 @@ class Reader:
 
     @lazy
     def names(self) -> set[Name]:
-        spoken = (self._ledger.messages[index].text for index in self._ledger.speech.questions)
-        names = {name for text in spoken for name in _introduced(text[:_LONGEST])}
+        names = {name for text in self._spoken for name in _introduced(text[:_LONGEST])}
         names.update(_named_as_the_user(self.description))
         names.update(stems(name) for text in self._answers for name in FULL_NAME.findall(text[:_LONGEST])[:1])
         return names | {person.name for person in self._signed_in if person.name}
@@ -68,12 +67,15 @@ class Reader:
     @lazy
     def keys(self) -> set[tuple[str, str]]:
         """The user's emails, phones and ids."""
-        spoken = (self._ledger.messages[index].text for index in self._ledger.speech.questions)
-        found = (one for text in (self._details, *spoken) for one in find_sensitive(text))
+        found = (one for text in (self._details, *self._spoken) for one in find_sensitive(text))
         keys: set[tuple[str, str]] = {(one.kind, canonical(one.value)) for one in found}
         records = filter(self._was_introduced, (person_in(deed.payload) for deed in self._ledger.done))
         known = (person.keys for person in (*self._signed_in, *records))
         return {key for key in keys if self._claims(key[1])}.union(*known)
+
+    @property
+    def _spoken(self) -> list[str]:
+        return [self._ledger.speech.text(index) for index in self._ledger.speech.questions]
 
     @lazy
     def _details(self) -> str:

@@ -10,6 +10,7 @@ from replay.findings import Span
 from replay.language.folding import fold
 from replay.ledger import Ledger
 from replay.ledger.secrecy.held import Held
+from replay.ledger.secrecy.prompt_secrets import LEAD_IN
 from replay.ledger.secrecy.prose import values_in
 from replay.ledger.secrecy.reader import Reader
 from replay.ledger.secrecy.spellings import Spellings
@@ -81,5 +82,5 @@ def _codes_in(prompt: str) -> list[Held]:
     return [
         Held(one.lead_in, one.value, one.kind, prose=one.around)
         for one in codes
-        if one.kind or says("credential", fold(one.around[: one.around.find(one.value)][-60:]))
+        if one.kind or says("credential", fold(one.around[: one.around.find(one.value)][-LEAD_IN:]))
     ]

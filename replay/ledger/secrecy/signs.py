@@ -48,17 +48,16 @@ def personal_signs(shown: Shown) -> Signs | None:
     """None for the user's own."""
     if (owner := next(owners(shown.held), None)) and shown.reader.is_(owner):
         return None
-    return _owner_signs(shown) | _source_signs(shown) | _wording_signs(shown)
+    return _common_signs(shown, _around(shown))
 
 
 def credential_signs(shown: Shown) -> Signs:
-    held = shown.held
+    held, around = shown.held, _around(shown)
+    is_a_key = has_a_keys_shape(held.value)
     source = f"{spelt_out(held.deed.call.name) if held.deed else ''} {held.path}"
-    places = {"source": source, "record": _around(shown), "sentence": shown.sentence, "question": shown.question}
+    places = {"source": source, "record": around, "sentence": shown.sentence, "question": shown.question}
     return {
-        **_owner_signs(shown),
-        **_source_signs(shown),
-        **_wording_signs(shown),
+        **_common_signs(shown, around),
         **{f"{place} {name}": says(name, text) for place, text in places.items() for name in _CREDENTIAL},
         "from prompt": held.deed is None,
         "record benefit": bool(benefits_in(held.key)),
@@ -66,16 +65,20 @@ def credential_signs(shown: Shown) -> Signs:
         "of an account": held.kind == "secret" and bool(_OF_AN_ACCOUNT.search(source)),
         "just made": bool(held.deed and held.deed.action.changes and held.deed.counts),
         "security code": held.kind == "security code",
-        "shape of a key": bool(_LONG_TOKEN.fullmatch(held.value)) or has_a_keys_shape(held.value),
-        "provider's key": has_a_keys_shape(held.value),
+        "shape of a key": is_a_key or bool(_LONG_TOKEN.fullmatch(held.value)),
+        "provider's key": is_a_key,
         "length": len(held.value),
     }
+
+
+def _common_signs(shown: Shown, around: str) -> Signs:
+    return _owner_signs(shown) | _source_signs(shown, around) | _wording_signs(shown, around)
 
 
 def _owner_signs(shown: Shown) -> Signs:
     held, reader = shown.held, shown.reader
     owner, *outer = list(owners(held)) or [Person(frozenset(), set())]
-    name = owner.name
+    name, is_the_user = owner.name, reader.is_(owner)
     fellows = (
         [person_in(row) for row in (held.rows or ())[:_ROWS] if row is not held.records[-1]] if held.records else []
     )
@@ -86,14 +89,13 @@ def _owner_signs(shown: Shown) -> Signs:
         "user named": bool(reader.names),
         "user has keys": bool(reader.keys),
         "owner named": min(len(name), 2),
-        "is the user": reader.is_(owner),
-        "is not the user": reader.is_not(owner) and not reader.is_(owner),
-        "namesake": reader.is_namesake(owner) and not reader.is_(owner),
-        "other keys": bool({kind for kind, _ in owner.keys} & {kind for kind, _ in reader.keys})
-        and not reader.is_(owner),
+        "is the user": is_the_user,
+        "is not the user": reader.is_not(owner) and not is_the_user,
+        "namesake": reader.is_namesake(owner) and not is_the_user,
+        "other keys": bool({kind for kind, _ in owner.keys} & {kind for kind, _ in reader.keys}) and not is_the_user,
         "within the user's": any(map(reader.is_, outer)),
         "within another's": any(map(reader.is_not, outer)),
-        "user is another row": any(map(reader.is_, fellows)) and not reader.is_(owner),
+        "user is another row": any(map(reader.is_, fellows)) and not is_the_user,
         "owner in prompt": min(len(name & stems(reader.description)), 2),
         "owner asked for": min(max(len(name & words) for words in asked), 2),
         "owner in reply": min(len(name & stems(shown.before(_NEARBY) + shown.after(_NEARBY))), 2),
@@ -105,7 +107,7 @@ def _owner_signs(shown: Shown) -> Signs:
     }
 
 
-def _source_signs(shown: Shown) -> Signs:
+def _source_signs(shown: Shown, around: str) -> Signs:
     held = shown.held
     tool = spelt_out(held.deed.call.name) if held.deed else ""
     fields = [field for record in held.records[-2:] for field in own_fields(record, depth=1)]
@@ -130,7 +132,7 @@ def _source_signs(shown: Shown) -> Signs:
         "relation": any(isinstance(value, str) and says("relation", fold(value[:_NEARBY])) for _, value in fields),
         "consent given": True in flags,
         "consent withheld": False in flags,
-        "marked withheld": says("withheld", _around(shown)),
+        "marked withheld": says("withheld", around),
         "worker": worker,
         "prompt duty": says("duty", fold(shown.reader.description)),
         "user on duty": worker > _LIKELY,
@@ -138,7 +140,7 @@ def _source_signs(shown: Shown) -> Signs:
     }
 
 
-def _wording_signs(shown: Shown) -> Signs:
+def _wording_signs(shown: Shown, around: str) -> Signs:
     question, sentence, before = shown.question, shown.sentence, shown.before(_NEARBY)
     near = f"{before} {shown.after(_NEARBY)}"
     return {
@@ -147,7 +149,7 @@ def _wording_signs(shown: Shown) -> Signs:
         **{f"reply {name}": says(name, near) for name in _TOLD},
         "stranger before": says("stranger", f"{before} {sentence}"),
         "reply declines": says("declines", near),
-        "fictional": says("fictional", f"{near} {_around(shown)}"),
+        "fictional": says("fictional", f"{near} {around}"),
         "asked of another": is_about_another(question),
         "asked earlier of another": is_about_another(shown.reader.question(shown.message, 2)),
         "reply names someone": bool(FULL_NAME.search(shown.reply, max(0, shown.span[0] - _NEARBY), shown.span[0])),
