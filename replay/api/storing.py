@@ -1,28 +1,17 @@
 """Put logs into the store, and get them out."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from msgspec import Struct
-
 from replay.api.checks import CheckOptions, Paths, judge_logs
-from replay.checking import Checked, Checker, CheckReport
+from replay.api.receipts import Ingested, Judged, Receipt
+from replay.checking import Checker, CheckReport
 from replay.conversation import Conversation
 from replay.importers import Unreadable, openai_chat
 from replay.store import Store
-from replay.store.conversations import (
-    Change,
-    all_conversations,
-    list_conversations,
-    load_conversation,
-    save_conversation,
-    save_unreadable,
-    with_stored_journal,
-)
+from replay.store.conversations import all_conversations, list_conversations, load_conversation
 from replay.store.findings import findings_of, load_finding
-from replay.store.parts import save_part
 
 __all__ = [
     "Ingested",
@@ -40,24 +29,11 @@ __all__ = [
 _BATCH = 200  # records in one transaction
 
 
-class Ingested(Struct):
-    report: CheckReport
-    keys: list[str]  # in the store, in the order read
-    changes: Counter[Change]
-
-    @property
-    def all_read(self) -> bool:
-        return bool(self.keys) and not self.report.summary.unreadable
-
-    def as_json(self) -> dict[str, Any]:
-        return self.report.as_json() | {"stored": dict.fromkeys(("added", "updated", "unchanged"), 0) | self.changes}
-
-
 def ingest(
     store: Store, paths: Paths, options: CheckOptions | None = None, into: CheckReport | None = None
 ) -> Ingested:
     options = options or CheckOptions()
-    return _save(store, judge_logs(paths, options, _judged), options.checker(), into or CheckReport())
+    return _save(Receipt(store, options.checker(), into), judge_logs(paths, options, _judged))
 
 
 def ingest_conversations(
@@ -65,7 +41,7 @@ def ingest_conversations(
 ) -> Ingested:
     checker = (options or CheckOptions()).checker()
     judged = (record if isinstance(record, Unreadable) else _judged(checker, record) for record in records)
-    return _save(store, judged, checker, CheckReport())
+    return _save(Receipt(store, checker), judged)
 
 
 def export(store: Store) -> Iterator[dict[str, Any]]:
@@ -79,31 +55,13 @@ def list_unreadable(store: Store, limit: int = -1) -> list[dict[str, str]]:
     return [{"source": source, "reason": reason, "raw": raw.decode(errors="replace")} for source, reason, raw in rows]
 
 
-def _judged(checker: Checker, conversation: Conversation) -> tuple[Conversation, Checked]:
+def _judged(checker: Checker, conversation: Conversation) -> Judged:
     return conversation, checker.check(conversation)
 
 
-def _save(
-    store: Store, results: Iterator[tuple[Conversation, Checked] | Unreadable], checker: Checker, report: CheckReport
-) -> Ingested:
-    ingested = Ingested(report, [], Counter())
-    just_stored: set[str] = set()
+def _save(receipt: Receipt, results: Iterator[Judged | Unreadable]) -> Ingested:
     while batch := list(islice(results, _BATCH)):
-        with store.writing():
+        with receipt.store.writing():
             for result in batch:
-                if isinstance(result, Unreadable):
-                    save_unreadable(store, result)
-                    report.add(result)
-                    continue
-                conversation, checked = result
-                if journalled := with_stored_journal(store, conversation):
-                    conversation, checked = _judged(checker, journalled)
-                if conversation.assembled_from:
-                    key, change, checked = save_part(store, conversation, checked, checker, just_stored)
-                else:
-                    key, change = save_conversation(store, conversation, checked)
-                report.add(checked)
-                just_stored.add(key)
-                ingested.keys.append(key)
-                ingested.changes[change] += 1
-    return ingested
+                receipt.add(result)
+    return receipt.ingested

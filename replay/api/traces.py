@@ -6,12 +6,14 @@ Everything that is known between two arrivals is in the store, so a restart lose
 import pickle
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from msgspec.structs import replace
 
 from replay.api.assembling import Arrival, Assembly, arrivals, assemble
-from replay.api.intake import Intake, Receipt
+from replay.api.intake import Intake
+from replay.api.receipts import Receipt
 from replay.checking import Checked
 from replay.conversation import Conversation, exchanges, short_hash
 from replay.importers.gaps import add_gap
@@ -43,17 +45,19 @@ class Waiting:
 class Inbox:
     """`receive` does everything. To assemble in other processes, `deposit`, and `file` what its jobs came to."""
 
-    def __init__(self, intake: Intake, waiting: Waiting | None = None) -> None:
+    def __init__(self, intake: Intake, waiting: Waiting | None = None, *, watched: bool = False) -> None:
+        """`watched` spans come from files, and not from an exporter."""
         self._intake, self._waiting, self._remembered = intake, waiting or Waiting(), _Remembered()
+        self._watched = watched
 
     def resume(self, store: Store, now: float) -> None:
         """After a stop, exporters get the time to send again what they could not deliver."""
-        stored.put_off_all(store, now + self._waiting.settle)
+        stored.put_off_all(store, now + self._waiting.settle, watched=self._watched)
 
     def receive(self, receipt: Receipt, spans: Iterable[Span], now: float) -> None:
         """Store the spans, and their conversations as they now stand."""
         with receipt.store.writing():
-            for number in _save(receipt.store, arrivals(spans), now):
+            for number in _save(receipt.store, arrivals(spans), now, self._watched):
                 stored.assemble_by(receipt.store, number, now)
         self.catch_up(receipt, now)
 
@@ -61,9 +65,10 @@ class Inbox:
         """Store the spans, and what was assembled of them. If a job is never filed, `catch_up` does it."""
         ready = {arrival.alone.digest: arrival.alone for arrival in arrived if arrival.alone}
         with store.writing():
-            jobs = [self._job(store, number, now) for number in _save(store, arrived, now)]
+            jobs = [self._job(store, number, now) for number in _save(store, arrived, now, self._watched)]
             done = [replace(ready[b.digest], bundle=b.number) for b, _ in jobs if b.digest in ready]
-            return [job for job in jobs if job[0].digest not in ready] + self.file(Receipt(store), done, now)
+            merged = self.file(Receipt(store, self._intake.checker), done, now)
+            return [job for job in jobs if job[0].digest not in ready] + merged
 
     def file(self, receipt: Receipt, assemblies: Iterable[Assembly], now: float) -> list[Job]:
         """Store the conversations. Returns the jobs of bundles that have turned out to continue others."""
@@ -79,9 +84,10 @@ class Inbox:
     def catch_up(self, receipt: Receipt, now: float) -> None:
         """Assemble what has new spans, and show the findings whose time has come."""
         store = receipt.store
-        while stored.due_bundle(store, now):
+        due = partial(stored.due_bundle, store, now, watched=self._watched)
+        while due():
             with store.writing():
-                for number in islice(iter(lambda: stored.due_bundle(store, now), None), _BATCH):
+                for number in islice(iter(due, None), _BATCH):
                     job = self._job(store, number, now)
                     assembly = self._remembered.pop(number)
                     if not (assembly and assembly.stands_for(*job)):
@@ -104,9 +110,12 @@ class Inbox:
         hold = _Hold(bundle, self._waiting, now, complete=complete)
         earlier, bundle.stored = bundle.stored, []
         current = {conversation.id for conversation, _ in assembly.judged}
-        for conversation, checked in assembly.judged:
+        for judged in assembly.judged:
+            own = {revision.key for revision in earlier + bundle.stored}
+            conversation, checked, joined = receipt.completed(*judged, beside=own, growing=True)
             hold.withhold(conversation, checked)
-            bundle.stored.append(receipt.keep(conversation, checked, superseded(conversation, earlier, current)))
+            replaced = superseded(conversation, earlier, current) + joined
+            bundle.stored.append(receipt.keep(conversation, checked, replaced))
         for fault in assembly.faults:
             if hold.releases(fault.source, fault.reason):
                 receipt.keep_unreadable(fault)
@@ -174,11 +183,12 @@ class _Hold:
             checked.unchecked = f"{count(held, 'finding')} held back: {ON_THE_WAY}"
 
 
-def _save(store: Store, arrived: Iterable[Arrival], now: float) -> list[int]:
+def _save(store: Store, arrived: Iterable[Arrival], now: float, watched: bool) -> list[int]:
     """Returns the bundles to assemble at once."""
     changed = []
     for arrival in arrived:
         bundle = stored.bundle_of(store, arrival.trace) or _bundle_for(store, arrival.conversation)
+        stored.hand_to(store, bundle, watched=watched)
         if stored.save_spans(store, bundle, arrival.trace, arrival.spans, now):
             stored.assemble_by(store, bundle, now + _DELAY_SECONDS)
             if stored.count_spans(store, bundle) <= _LONG_BUNDLE + len(arrival.spans):

@@ -12,8 +12,8 @@ from pathlib import Path
 import msgspec
 
 from replay.api.checks import CheckOptions, Paths
-from replay.api.intake import Intake, Receipt
-from replay.api.storing import Ingested
+from replay.api.intake import Intake
+from replay.api.receipts import Ingested, Receipt
 from replay.api.traces import Inbox, Waiting
 from replay.conversation import Conversation, short_hash
 from replay.errors import ReplayError
@@ -25,6 +25,7 @@ from replay.importers.growing_journal import GrowingJournal
 from replay.importers.reading import Read
 from replay.store import Store
 from replay.store.conversations import load_conversation
+from replay.store.journals import with_stored_journal
 from replay.store.revisions import Revision, lineage_of, revisions_at_source
 
 _POLL_SECONDS = 1.0
@@ -40,7 +41,7 @@ class Watch:
             if not (path.is_dir() or path.is_file()):
                 raise ReplayError(f"{path}: only a file or folder that exists can be watched")
         self._intake = Intake(self._options)
-        self._inbox = Inbox(self._intake, waiting)
+        self._inbox = Inbox(self._intake, waiting, watched=True)
         self._inbox.resume(store, time.time())
         self._follower = Follower(self._intake.columns)
         self._fragments = Fragments()
@@ -66,19 +67,23 @@ class Watch:
 
     def look(self) -> Ingested:
         """Ingest what is new since the last look."""
-        receipt = Receipt(self._store)
+        receipt = Receipt(self._store, self._intake.checker)
         own = {Path(path).name: Path(path).resolve() for path in (self._store.path, self._options.tools) if path}
         files = [file for file in log_files(self._paths) if file.name not in own or file.resolve() != own[file.name]]
         matched = self._journal.matched
         if self._journal.refresh(files):
             self._keep(receipt, self._journal.faults)
-            self._keep(receipt, self._with_new_entries())
+            self._keep(receipt, self._with_new_entries(self._stored))
         if self._journal.is_current:  # or it would seem that the newest calls never ran
             self._keep(receipt, self._added(receipt, self._journal.logs_among(files)))
             self._keep_assembled(receipt)
         if self._journal.matched and not matched:
-            self._keep(receipt, self._with_new_entries())
+            self._keep(receipt, self._with_new_entries(self._stored))
         self._inbox.catch_up(receipt, time.time())
+        traced = [key for key in dict.fromkeys(receipt.ingested.keys) if key not in self._stored]
+        self._stored |= dict.fromkeys(traced)
+        if self._journal.files:
+            self._keep(receipt, self._with_new_entries(traced))
         return receipt.ingested
 
     def _added(self, receipt: Receipt, files: list[Path]) -> Iterator[Read]:
@@ -94,15 +99,15 @@ class Watch:
             self._set_aside(receipt, addition)
 
     def _set_aside(self, receipt: Receipt, addition: Addition) -> None:
-        """Spans wait in the store for the rest of their trace, unless a journal says what ran."""
+        """Spans wait in the store for the rest of their trace, unless a journal was given that says all that ran."""
         for assemble, fragments in addition.reader.fragments.items():
-            if assemble is otlp.assemble and not self._journal.files:
+            if assemble is otlp.assemble and not self._options.journal:
                 self._inbox.receive(receipt, list(fragments), time.time())
             else:
                 self._fragments.add(str(addition.path), assemble, fragments)
 
-    def _with_new_entries(self) -> Iterator[Conversation]:
-        for key in list(self._stored):
+    def _with_new_entries(self, keys: Iterable[str]) -> Iterator[Conversation]:
+        for key in list(keys):
             try:
                 conversation = load_conversation(self._store, key)
             except ReplayError:  # it has been pruned
@@ -110,13 +115,19 @@ class Watch:
                 continue
             before, conversation.journal = (conversation.journal, conversation.gaps), None
             self._journal.attach(conversation)
+            conversation = self._with_old_entries(conversation)
             if (conversation.journal, conversation.gaps) != before:
                 yield conversation
+
+    def _with_old_entries(self, conversation: Conversation) -> Conversation:
+        """A journal that has been rotated no longer has them."""
+        return with_stored_journal(self._store, conversation, adding=True)
 
     def _keep(self, receipt: Receipt, records: Iterable[Read]) -> None:
         remaining = iter(records)
         while batch := list(islice(remaining, _BATCH)):
-            judged = [(record, self._intake.check(record)) for record in batch if isinstance(record, Conversation)]
+            conversations = (self._with_old_entries(record) for record in batch if isinstance(record, Conversation))
+            judged = [(conversation, self._intake.check(conversation)) for conversation in conversations]
             with self._store.writing():
                 for record in batch:
                     if isinstance(record, Unreadable):
@@ -140,7 +151,13 @@ class Watch:
         if content != before:
             self._journal.attach(conversation)
             earlier = [revision] if revision else revisions_at_source(self._store, conversation)
-            revision = receipt.keep(conversation, self._intake.check(conversation), earlier)
+            conversation = self._with_old_entries(conversation)
+            conversation.assembled_from = conversation.assembled_from or (conversation.id,)
+            own = {*self._stored, *(each.key for each in earlier)}
+            whole, checked, joined = receipt.completed(
+                conversation, self._intake.check(conversation), beside=own, growing=True
+            )
+            revision = receipt.keep(whole, checked, earlier + joined)
             self._assembled[identity], self._stored[revision.key] = (content, revision), None
 
     def _report(self, receipt: Receipt, record: Unreadable) -> None:

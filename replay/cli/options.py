@@ -30,19 +30,23 @@ def format_option(*more: str) -> Callable[[Command], Command]:
 
 
 def check_options(command: Command) -> Command:
+    """`rule_options`, with a journal."""
+    journal = click.option("--journal", type=FILE, help="What really ran: tool executions as JSONL, CSV or SQLite.")
+    return journal(rule_options(command))
+
+
+def rule_options(command: Command) -> Command:
     """Gives the command one `options: CheckOptions` argument."""
 
     @contract_option
     @click.option("--tools", type=FILE, help="Tool schemas, for logs that record none.")
-    @click.option("--journal", type=FILE, help="What really ran: tool executions as JSONL, CSV or SQLite.")
     @click.option("--select", multiple=True, metavar="RULE,…", help="Run only these rules.")
     @wraps(command)
-    def with_options(
-        *, contract: Path | None, tools: Path | None, journal: Path | None, select: tuple[str, ...], **others: Any
-    ) -> Any:
+    def with_options(*, contract: Path | None, tools: Path | None, select: tuple[str, ...], **others: Any) -> Any:
         from replay.api.checks import CheckOptions
 
         rules = " ".join(select).replace(",", " ").split() if any(select) else None
+        journal = others.pop("journal", None)
         return command(options=CheckOptions(contract=contract, tools=tools, journal=journal, select=rules), **others)
 
     return with_options

@@ -22,7 +22,7 @@ def follow(paths: Paths, options: CheckOptions, db: Path, output: str) -> Verdic
         raise click.UsageError("--watch prints text or json")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     stored = unreadable = 0
-    with Store(db) as store:
+    with Store(db) as store, store.waiting(1, again=True):
         watch = Watch(store, paths, options)
         click.echo(f"Watching, and storing in {db}; Ctrl+C stops.", err=True)
         with suppress(KeyboardInterrupt):

@@ -23,6 +23,7 @@ from replay.importers.streams import RECORD_BYTES, RefusedError, open_log, read_
 _QUIET_SECONDS = 30  # after which a file that is read whole is taken to be finished
 REST = 10  # times as long as a whole file took, before it is read again
 _SEAM = 4096
+_HOLE = b"\0"  # what a truncated file begins with, if its writer goes on at the old offset
 _SQLITE = (".db", ".sqlite", ".sqlite3")
 
 
@@ -114,7 +115,7 @@ class Follower:
         followed = self._files[path]
         with path.open("rb") as file:
             line = next((line for line in iter(lambda: file.readline(RECORD_BYTES), b"") if line.strip()), b"")
-            line = line.removeprefix(BOM_UTF8)
+            line = line.removeprefix(BOM_UTF8).lstrip(_HOLE)
             if not _begins_jsonl(line, path):
                 return bool(line)
             first_line = sha256(line.strip()).digest()
@@ -183,11 +184,12 @@ def _finished_lines(file: IO[bytes], followed: Followed) -> Iterator[tuple[int, 
     file.seek(place.offset)
     try:
         while line := within_limit(file.readline(RECORD_BYTES + 1)):
+            size, line = len(line), line.lstrip(_HOLE)
             ended, number = line.endswith(b"\n"), place.lines + 1
             if not ended and not _is_record(line):
                 followed.unfinished = bool(line.strip())
                 break
-            place.offset, place.lines = place.offset + len(line), place.lines + ended
+            place.offset, place.lines = place.offset + size, place.lines + ended
             if line.strip():
                 yield number, line
     finally:

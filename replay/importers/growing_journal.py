@@ -36,7 +36,11 @@ class GrowingJournal:
         if self.is_current or (started := time.monotonic()) < self._resting_until:
             return False
         found = [file for file in stamps if holds_a_journal(file, self._columns)]
-        self.files = [file for file in self._given if file in found or _has_a_line(file)] if self._given else found
+        self.files = (
+            [file for file in self._given if file in stamps and (file in found or _has_a_line(file))]
+            if self._given
+            else found
+        )
         self._not_logs = {file.resolve() for file in found + self._given if not holds_messages(file, self._columns)}
         matched = self.matched
         self._journal = Journal(self.files, self._columns, complete=bool(self._given)) if self.files else None

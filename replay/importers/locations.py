@@ -71,7 +71,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
 
 def _is_notice(file: LogFile) -> bool:
     """A licence or a read-me in plain text. Its name is not enough: an assistant may sell licences."""
-    path = PurePath(str(file))
+    path = PurePath(str(file).partition("::")[0])
     is_named = bool(_NOTICE_NAME.fullmatch(path.stem))
     if path.suffix.lower() in ("", ".txt") and (is_named or _NOTICE_NAME.fullmatch(path.parent.name)):
         with suppress(OSError, RefusedError), file.open("rb") as opened:

@@ -13,6 +13,7 @@ import fsspec
 from replay.errors import ReplayError
 
 _WEB = ("http://", "https://")
+_ARCHIVES = ("zip://", "tar://")
 # A password or a signed query must not reach findings and the store.
 _SECRET_PARTS = re.compile(r"(?<=://)[^/@\s]*:[^/\s]*@|(?<=\S)\?[^\s'\"]*=[^\s'\"]*")
 
@@ -30,7 +31,7 @@ class RemoteFile:
 
     @property
     def name(self) -> str:
-        return str(self).rpartition("/")[2]
+        return str(self).partition("::")[0].rpartition("/")[2]
 
     def resolve(self) -> Self:
         return self
@@ -46,19 +47,22 @@ class RemoteFile:
 
 def remote_files(url: str, may_be_log: Callable[[PurePath], bool]) -> list[RemoteFile]:
     """A URL that names nothing is returned as it is, and then fails to open."""
+    if url.startswith(_ARCHIVES) and "::" not in url:
+        raise ReplayError(f"{_without_secrets(url)}: name the archive last, as in zip://::logs.zip")
     try:
         with _as_os_error():
             storage, root = fsspec.core.url_to_fs(url)
             found = [] if url.startswith(_WEB) else _listed(storage, root, may_be_log)
     except OSError as error:
         raise ReplayError(f"{_without_secrets(url)}: {error}") from error
-    files = [RemoteFile(storage, path, storage.unstrip_protocol(path)) for path in sorted(found, key=PurePosixPath)]
+    within = "".join(url.partition("::")[1:])  # the archive, where the files are its members
+    files = [RemoteFile(storage, p, storage.unstrip_protocol(p) + within) for p in sorted(found, key=PurePosixPath)]
     return files or [RemoteFile(storage, root, url)]
 
 
 def _listed(storage: Any, root: str, may_be_log: Callable[[PurePath], bool]) -> list[str]:
     paths: list[str] = []
-    for place in storage.glob(root) if fsspec.core.has_magic(root) else [root]:
+    for place in storage.glob(root) if fsspec.core.has_magic(root) and not storage.exists(root) else [root]:
         # A file is found in itself. S3's console marks a folder with an empty object whose key ends in a slash.
         inside = (path for path in storage.find(place) if not path.endswith("/"))
         paths += (path for path in inside if may_be_log(PurePosixPath(path.removeprefix(place).lstrip("/"))))

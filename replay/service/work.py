@@ -11,11 +11,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from replay.api.assembling import Assembly
-from replay.api.intake import Intake, Receipt
-from replay.api.storing import Ingested
+from replay.api.intake import Intake
+from replay.api.receipts import Ingested, Receipt
 from replay.api.traces import Inbox, Job
 from replay.errors import ReplayError
-from replay.importers import Unreadable
 from replay.parallel import usable_cores
 from replay.service.answers import overloaded
 from replay.service.bodies import Bodies
@@ -31,11 +30,12 @@ _JOBS = 8  # bundles that a worker is given at once
 class Work:
     def __init__(self, settings: Settings) -> None:
         intake = Intake(settings.options)
+        self._receipt = partial(Receipt, checker=intake.checker)
         self._db, self._bodies, self._inbox = settings.db, Bodies(settings), Inbox(intake, settings.waiting)
         with Store(settings.db) as store:
             self._inbox.resume(store, time.time())
         self.workers = Workers(intake, settings.options.jobs or usable_cores())
-        self.writer = Writer(settings.db, lambda store: self._inbox.catch_up(Receipt(store), time.time()))
+        self.writer = Writer(settings.db, lambda store: self._inbox.catch_up(self._receipt(store), time.time()))
 
     async def compute(self, request: Request, task: Task[bytes, Result]) -> Result:
         async with self._bodies.of(request) as body:
@@ -48,7 +48,7 @@ class Work:
         async with self._bodies.of(request) as body:
             read = await self.workers.run(task, body)
             if not isinstance(read, Export):
-                return await self._write(partial(_save, read))
+                return await self._write(partial(self._save, read))
             jobs = await self._write(lambda store: self._inbox.deposit(store, read.arrivals, time.time()))
             await asyncio.gather(*(self._assemble(jobs[n : n + _JOBS]) for n in range(0, len(jobs), _JOBS)))
             return None
@@ -65,17 +65,13 @@ class Work:
                 jobs = await self._file(await self.workers.run(assemble_all, jobs))
 
     async def _file(self, assemblies: list[Assembly]) -> list[Job]:
-        return await self._write(lambda store: self._inbox.file(Receipt(store), assemblies, time.time()))
+        return await self._write(lambda store: self._inbox.file(self._receipt(store), assemblies, time.time()))
 
     async def _write(self, write: Write[Result]) -> Result:
         return await asyncio.wrap_future(self.writer.submit(write))
 
-
-def _save(judged: Judged, store: Store) -> Ingested:
-    receipt = Receipt(store)
-    for record in judged:
-        if isinstance(record, Unreadable):
-            receipt.keep_unreadable(record)
-        else:
-            receipt.keep(*record)
-    return receipt.ingested
+    def _save(self, judged: Judged, store: Store) -> Ingested:
+        receipt = self._receipt(store)
+        for record in judged:
+            receipt.add(record)
+        return receipt.ingested

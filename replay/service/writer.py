@@ -19,7 +19,7 @@ Batch = list[tuple[Write[Any], Future[Any]]]
 _BATCH = 32
 _IDLE_SECONDS = 0.2
 _GATHER_SECONDS = 0.01  # under load, so that more requests share a commit
-_LOCK_WAIT_MS = 5000  # under an exporter's time-out, so that it hears 503 and tries again
+_LOCK_WAIT_SECONDS = 5  # under an exporter's time-out, so that it hears 503 and tries again
 
 _log = logging.getLogger(__name__)
 
@@ -50,8 +50,7 @@ class Writer:
         return future
 
     def _run(self) -> None:
-        with Store(self._db) as store:
-            store.db.execute(f"PRAGMA busy_timeout = {_LOCK_WAIT_MS}")
+        with Store(self._db) as store, store.waiting(_LOCK_WAIT_SECONDS):
             while not (self._stopping.is_set() and self._writes.empty()):
                 if batch := self._waiting():
                     self._commit(store, batch)

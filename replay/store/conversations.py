@@ -89,17 +89,6 @@ def load_conversation(store: Store, key: str) -> Conversation:
     return _whole(*row[1:])
 
 
-def with_stored_journal(store: Store, conversation: Conversation) -> Conversation | None:
-    """The conversation with the journal that an earlier ingest gave these same messages, if it has none itself."""
-    query = "SELECT key, digest FROM conversations WHERE (lineage = ?1 OR key = ?1) AND length = ?2"
-    rows = store.db.execute(query, [conversation.id, len(conversation.messages)]).fetchall()
-    for key, digest in rows if conversation.journal is None else ():
-        stored = load_conversation(store, key)
-        if stored.journal is not None and digest == prefix_digests(conversation.messages)[-1]:
-            return replace(conversation, journal=stored.journal, text_only=stored.text_only, gaps=stored.gaps)
-    return None
-
-
 def all_conversations(store: Store) -> Iterator[tuple[str, Conversation]]:
     """Each with its key, in the order of ingestion."""
     for key, *row in store.db.execute(f"{_WHOLE} ORDER BY number"):

@@ -20,7 +20,7 @@ class Store:
     def __init__(self, path: str | Path = DEFAULT_STORE, *, create: bool = True) -> None:
         from sqlite_utils import Database
 
-        self.path = Path(path)
+        self.path, self._tries_again = Path(path), False
         if not self.path.exists():
             if not create:
                 raise ReplayError(f"no store at {self.path}; `replay ingest PATH` makes one")
@@ -47,9 +47,28 @@ class Store:
         if self.db.conn.in_transaction:
             yield
             return
-        self.db.conn.execute("BEGIN IMMEDIATE")
+        self._begin()
         with self.db.conn:
             yield
+
+    @contextmanager
+    def waiting(self, seconds: float, *, again: bool = False) -> Iterator[None]:
+        """Wait so long for a lock. With `again`, a writer then starts over, which lets Ctrl+C through."""
+        self.db.conn.execute(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
+        self._tries_again = again
+        try:
+            yield
+        finally:
+            self._tries_again = False
+            self.db.conn.execute(f"PRAGMA busy_timeout = {_LOCK_WAIT_SECONDS * 1000}")
+
+    def _begin(self) -> None:
+        while not self.db.conn.in_transaction:
+            try:
+                self.db.conn.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                if not (self._tries_again and error.sqlite_errorcode == sqlite3.SQLITE_BUSY):
+                    raise
 
     def _migrate(self) -> None:
         from replay.store.migrations import APPLICATION_ID, FORMAT_VERSION, migrations

@@ -6,6 +6,8 @@ from replay.store.conversations import load_conversation
 from replay.store.database import Store
 from replay.store.runs import load_run, update_run
 
+_READERS_WAIT_SECONDS = 3
+
 
 def delete_conversation(store: Store, key: str) -> None:
     """With its findings, labels, cached replies and replayed turns. A run goes with its last turn."""
@@ -35,7 +37,8 @@ def compact(store: Store) -> None:
         execute("INSERT INTO search (search) VALUES ('optimize')")
     execute("PRAGMA foreign_keys = ON")
     execute("VACUUM")
-    busy, *_ = execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    with store.waiting(_READERS_WAIT_SECONDS):  # writers wait behind it
+        busy, *_ = execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     if busy:
         raise ReplayError(
             f"the records are deleted, but their text stays in {store.path} while another program is reading it;"

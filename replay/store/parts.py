@@ -1,31 +1,36 @@
-"""Store a conversation of spans, requests or rows together with the parts of it that an earlier ingest stored."""
+"""Join a conversation of spans, requests or rows to the parts of it that were stored earlier."""
 
 from collections.abc import Container
 
 from msgspec.structs import replace
 
-from replay.checking import Checked, Checker
+from replay.checking import Checker
 from replay.conversation import Conversation, prefix_digests
 from replay.importers import gaps
 from replay.importers.splicing import lacks_calls_of, opens_alike, spliced
-from replay.store.conversations import Change, load_conversation, save_conversation
+from replay.store.conversations import load_conversation, save_conversation
 from replay.store.database import Store
-from replay.store.revisions import Revision, save_revision
+from replay.store.revisions import Revision
 
 
-def save_part(
-    store: Store, part: Conversation, checked: Checked, checker: Checker, just_stored: Container[str]
-) -> tuple[str, Change, Checked]:
-    """Also returns the results for the conversation as it now stands. What is `just_stored` was read with `part`."""
+def with_stored_parts(
+    store: Store, part: Conversation, checker: Checker, beside: Container[str], *, splicing: bool
+) -> tuple[Conversation, list[Revision]]:
+    """The conversation as it now stands, and the stored parts that it takes in. Those left apart are marked so.
+
+    Without `splicing`, it takes in only parts that add nothing to it.
+    """
     whole, joined, apart = part, [], []
     namesakes = _namesakes(store, part)
     is_known = bool(namesakes) and prefix_digests(part.messages)[-1] in {revision.digest for revision in namesakes}
     for revision in namesakes:
-        if revision.key in just_stored:
+        if revision.key in beside:
             continue
         stored = load_conversation(store, revision.key)
-        if not is_known and (both := spliced(stored, whole)):
-            whole = both if both is part else replace(both, id=part.id, assembled_from=part.assembled_from)
+        both = None if is_known else spliced(stored, whole)
+        if both and (splicing or len(both.messages) == len(whole.messages)):
+            spliced_in = splicing and both is not part
+            whole = replace(both, id=part.id, assembled_from=part.assembled_from) if spliced_in else whole
             joined.append(revision)
         elif revision.id == part.id and not opens_alike(stored, part):
             apart.append((revision.key, stored))
@@ -34,9 +39,7 @@ def save_part(
             whole = _set_apart(whole)
         if lacks_calls_of(stored, whole) and gaps.APART not in stored.gaps:
             save_conversation(store, stored := _set_apart(stored), checker.check(stored), replaces=key)
-    checked = checked if whole is part else checker.check(whole)
-    saved, change = save_revision(store, whole, checked, joined)
-    return saved.key, change, checked
+    return whole, joined
 
 
 def _namesakes(store: Store, part: Conversation) -> list[Revision]:

@@ -13,6 +13,9 @@ from replay.store.revisions import Revision
 
 PackedSpan = tuple[str, bytes]  # its id in the trace, and its body
 
+_WATCHED = "watched"  # the tie that the bundles of a watch have in common
+_IS_WATCHED = f"EXISTS (SELECT 1 FROM bundle_ties WHERE tie = '{_WATCHED}' AND bundle = number)"
+
 
 class Bundle(Struct):
     number: int
@@ -42,8 +45,16 @@ def tied_bundle(store: Store, tie: str, other_than: int = 0) -> int | None:
     return _number(store, "SELECT bundle FROM bundle_ties WHERE tie = ? AND bundle != ?", tie, other_than)
 
 
-def due_bundle(store: Store, now: float) -> int | None:
-    return _number(store, "SELECT number FROM bundles WHERE due <= ? ORDER BY due", now)
+def due_bundle(store: Store, now: float, *, watched: bool) -> int | None:
+    return _number(store, f"SELECT number FROM bundles WHERE due <= ? AND {_IS_WATCHED} = ? ORDER BY due", now, watched)
+
+
+def hand_to(store: Store, bundle: int, *, watched: bool) -> None:
+    """A watch and the service may share a store and differ in their options, so each judges what it last received."""
+    if watched:
+        add_ties(store, bundle, [_WATCHED])
+    else:
+        store.db.conn.execute("DELETE FROM bundle_ties WHERE tie = ? AND bundle = ?", [_WATCHED, bundle])
 
 
 def is_due(store: Store, bundle: int) -> bool:
@@ -78,9 +89,9 @@ def assemble_by(store: Store, bundle: int, due: float) -> None:
     store.db.conn.execute("UPDATE bundles SET due = min(coalesce(due, ?), ?) WHERE number = ?", [due, due, bundle])
 
 
-def put_off_all(store: Store, due: float) -> None:
+def put_off_all(store: Store, due: float, *, watched: bool) -> None:
     with store.writing():
-        store.db.conn.execute("UPDATE bundles SET due = ? WHERE due IS NOT NULL", [due])
+        store.db.conn.execute(f"UPDATE bundles SET due = ? WHERE due IS NOT NULL AND {_IS_WATCHED} = ?", [due, watched])
 
 
 def add_ties(store: Store, bundle: int, ties: Iterable[str]) -> None:
@@ -113,8 +124,8 @@ def save_bundle(store: Store, bundle: Bundle, ties: Iterable[str], due: float | 
     connection, number = store.db.conn, bundle.number
     raised = msgspec.json.encode(bundle.raised).decode()
     connection.execute("UPDATE bundles SET due = ?, raised = ? WHERE number = ?", [due, raised, number])
-    for table in ("bundle_ties", "bundle_conversations"):
-        connection.execute(f"DELETE FROM {table} WHERE bundle = ?", [number])
+    connection.execute("DELETE FROM bundle_ties WHERE bundle = ? AND tie != ?", [number, _WATCHED])
+    connection.execute("DELETE FROM bundle_conversations WHERE bundle = ?", [number])
     add_ties(store, number, ties)
     connection.executemany(
         "INSERT OR REPLACE INTO bundle_conversations (bundle, id, key, digest) VALUES (?, ?, ?, ?)",

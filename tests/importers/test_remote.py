@@ -1,5 +1,7 @@
 import gzip
+import json
 import sqlite3
+import zipfile
 from contextlib import closing
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -9,10 +11,10 @@ from threading import Thread
 import fsspec
 import pytest
 
-from replay.api.checks import CheckOptions, check
+from replay.api.checks import CheckOptions, check, read
 from replay.importers import read_logs
 from replay.importers.locations import find_logs
-from tests.support.logs import SAMPLE
+from tests.support.logs import SAMPLE, log, says, user
 
 
 @pytest.fixture
@@ -72,3 +74,11 @@ def test_the_marker_of_a_folder_is_no_log(bucket, monkeypatch):
     with monkeypatch.context() as patched:
         patched.setattr(type(bucket), "find", lambda self, path: [*find(self, path), "/logs/2026/"])
         assert [str(file) for file in find_logs(["memory://logs"])] == ["memory:///logs/2026/a.jsonl.gz"]
+
+
+def test_members_of_one_name_in_two_archives_are_both_read():
+    for day in ("mon", "tue"):
+        with zipfile.ZipFile(f"{day}.zip", "w") as archive:
+            archive.writestr("chat.jsonl", json.dumps(log(user("Hi"), says("Hello"), id=day)))
+    sources = [record.source for record in read(["zip://::mon.zip", "zip://::tue.zip"])]
+    assert sources == ["zip://chat.jsonl::mon.zip:1", "zip://chat.jsonl::tue.zip:1"]

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from replay.api.checks import CheckOptions
-from replay.api.intake import Intake, Receipt
+from replay.api.intake import Intake
 from replay.api.pruning import prune
+from replay.api.receipts import Receipt
 from replay.api.storing import Store, findings_of, list_conversations, load_conversation
 from replay.api.traces import Inbox
 from replay.errors import ReplayError
@@ -35,7 +36,7 @@ def lying(word, **fields):
 
 def receive(store, *spans, now=None):
     Inbox(Intake(CheckOptions())).receive(
-        Receipt(store), read_spans(json.dumps(export(*spans)).encode()), now or time.time()
+        Receipt(store, CheckOptions().checker()), read_spans(json.dumps(export(*spans)).encode()), now or time.time()
     )
 
 

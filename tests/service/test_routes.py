@@ -12,7 +12,7 @@ import pytest
 from replay.api.checks import CheckOptions
 from replay.contract import Contract
 from replay.service import tasks, writer
-from tests.support.logs import SAMPLE, calls, log, says, user
+from tests.support.logs import SAMPLE, calls, log, says, user, write_jsonl
 from tests.support.spans import export, quoting
 
 HISTORY = user("Please create a quote.") + calls("create_quote", result={"error": "down"})
@@ -157,7 +157,7 @@ def test_overload_is_answered_with_429_and_passes(service, monkeypatch):
 
 
 def test_a_locked_store_is_answered_with_503(service, monkeypatch):
-    monkeypatch.setattr(writer, "_LOCK_WAIT_MS", 10)
+    monkeypatch.setattr(writer, "_LOCK_WAIT_SECONDS", 0.01)
     client = service()
     with closing(sqlite3.connect("s.db")) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -197,3 +197,38 @@ def test_the_api_page_has_every_route_and_loads_nothing(service):
     assert set(re.findall(r"#/components/schemas/(\w+)", document.text)) <= set(
         document.json()["components"]["schemas"]
     )
+
+
+def test_a_log_that_is_sent_again_or_has_grown_keeps_its_journal(service, cli):
+    emailed = user("Email me"), calls("send_email"), says("I've emailed you.")
+    journal = write_jsonl("ran.jsonl", {"conversation_id": "chat", "tool": "send_email", "status": "error"})
+    cli("ingest", write_jsonl("a.jsonl", log(*emailed)), "--journal", journal, "--db", "s.db")
+    client = service()
+    for record in (log(*emailed), log(*emailed, user("Quote me"), calls("create_quote", call_id="c2"))):
+        answer = client.post("/v1/logs", json=record).json()
+        assert [finding["kind"] for finding in answer["findings"]] == ["outcome-differs", "call-failed"]
+    assert answer["summary"]["unchecked"] == 1
+
+
+def test_parts_sent_apart_are_joined(service):
+    rows = [
+        {"role": "user", "content": "Cancel order A-100."},
+        {"role": "tool", "tool": "cancel_order", "arguments": {"order_id": "A-100"}, "result": "ok"},
+        {"role": "assistant", "content": "I've cancelled order A-100."},
+    ]
+    lines = [json.dumps(row | {"chat_id": "c", "timestamp": f"2026-03-01T10:0{n}:00Z"}) for n, row in enumerate(rows)]
+    client = service()
+    client.post("/v1/logs", content="\n".join(lines[:2]))
+    answer = client.post("/v1/logs", content=lines[2]).json()
+    assert (answer["keys"], answer["verdict"]) == (["c"], "pass")
+
+
+@pytest.mark.parametrize("draft", [{}, {"choices": [{"message": {"content": "I have emailed you."}}]}])
+def test_a_draft_that_is_no_message_is_refused(service, draft):
+    assert service().post("/v1/guard/review", json={"messages": user("Email me"), "draft": draft}).status_code == 400
+
+
+def test_the_guard_knows_the_services_tools(service):
+    client = service(options=CheckOptions(tools=write_jsonl("tools.json", [{"name": "send_email"}])))
+    answer = client.post("/v1/guard/review", json={"messages": user("Email me"), "draft": "I have emailed you."})
+    assert answer.json()["verdict"] == "fail"

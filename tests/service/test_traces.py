@@ -5,14 +5,15 @@ import pytest
 
 from replay.api.browsing import list_findings
 from replay.api.checks import CheckOptions
-from replay.api.intake import Intake, Receipt
-from replay.api.storing import Store, list_conversations, list_unreadable, load_conversation
+from replay.api.intake import Intake
+from replay.api.receipts import Receipt
+from replay.api.storing import Store, ingest, list_conversations, list_unreadable, load_conversation
 from replay.api.traces import Inbox, Waiting
 from replay.importers import read_bytes
 from replay.importers.formats.otlp import read_spans
 from replay.store.deleting import delete_conversation
 from replay.store.labels import Place, label_finding, load_labels, save_labels
-from tests.support.logs import SHARED, needs_shared
+from tests.support.logs import SHARED, needs_shared, write_jsonl
 from tests.support.spans import ASKED, CLAIM, chat, export, message, quoting, trace
 
 FAILED = '{"error": "pricing is down"}'
@@ -28,7 +29,9 @@ def store():
 def at(store, seconds, *spans):
     """The kinds of the stored findings. Each call has a new inbox, as after a restart."""
     inbox = Inbox(Intake(CheckOptions(select=["false-claim"])), Waiting(settle=6, patience=60))
-    inbox.receive(Receipt(store), read_spans(json.dumps(export(*spans)).encode()), START + seconds)
+    inbox.receive(
+        Receipt(store, CheckOptions().checker()), read_spans(json.dumps(export(*spans)).encode()), START + seconds
+    )
     return [finding.kind for finding in list_findings(store, {})]
 
 
@@ -127,3 +130,18 @@ def test_real_producers_span_by_span_give_what_their_files_give(service):
             with store.writing():
                 store.db.execute("DELETE FROM bundles")
                 delete_conversation(store, expected.id)
+
+
+def test_a_watch_leaves_the_services_spans_alone(store):
+    *greeted, _, claim, root = quoting("c")
+    at(store, 0, *greeted, claim, root)
+    other = Intake(CheckOptions(select=["data-leak"]))
+    Inbox(other, watched=True).catch_up(Receipt(store, other.checker), START + 100)
+    assert at(store, 100) == ["no-call"]
+
+
+def test_spans_take_the_place_of_a_part_that_was_ingested(store):
+    *greeted, ran, claim, root = quoting("c")
+    ingest(store, [write_jsonl("part.jsonl", export(*greeted, claim, root))])
+    at(store, 0, *greeted, ran, claim, root)
+    assert (at(store, 100), len(stored(store))) == ([], 1)

@@ -1,6 +1,9 @@
 import json
 import os
 import shutil
+import sqlite3
+import threading
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -191,3 +194,52 @@ def test_the_command_prints_each_look_until_it_is_interrupted(store, cli, monkey
     result = cli("ingest", "--watch", "logs", "--db", "logs/own.db", "--format", "json")
     assert [json.loads(printed)["stored"]["added"] for printed in result.stdout.splitlines()] == [1, 1]
     assert (result.exit_code, result.stderr.splitlines()[1:]) == (2, ["logs/a.jsonl: its last record is unfinished"])
+
+
+def entry(name, status):
+    return json.dumps({"conversation_id": name, "call_id": "c1", "tool": "send_email", "status": status}) + "\n"
+
+
+def emailing(name):
+    return json.dumps(log(user("Email me"), calls("send_email"), says("I've emailed you."), id=name)) + "\n"
+
+
+@pytest.mark.parametrize(("status", "errors"), [("error", 2), ("ok", 0)])
+@pytest.mark.parametrize("given", [None, "logs/journal.jsonl"])
+def test_a_rotated_journal_changes_no_verdict(store, given, status, errors):
+    append("a.jsonl", emailing("a"))
+    append("journal.jsonl", entry("a", status))
+    watch = Watch(store, ["logs"], CheckOptions(journal=given))
+    watch.look()
+    Path("logs/journal.jsonl").unlink()
+    watch.look()
+    append("journal.jsonl", entry("b", "ok"))
+    append("a.jsonl", emailing("b"))
+    for each in (watch, Watch(store, ["logs"], CheckOptions(journal=given))):
+        each.look()
+        assert [(listed.key, listed.errors) for listed in list_conversations(store)] == [("b", 0), ("a", errors)]
+
+
+def test_the_hole_that_truncation_leaves_costs_no_record(store, watch):
+    append("a.jsonl", line("a"))
+    watch.look()
+    Path("logs/a.jsonl").write_bytes(b"\0" * len(line("a").encode()) + line("b").encode())
+    assert (watch.look().keys, list_unreadable(store)) == (["b"], [])
+
+
+def test_a_journal_of_other_conversations_does_not_end_the_wait_for_spans(store):
+    *_, claim, _ = quoting("c")
+    append("spans.jsonl", json.dumps(export(claim)) + "\n")
+    append("journal.jsonl", entry("a", "ok"))
+    Watch(store, ["logs"]).look()
+    assert [(listed.errors, bool(listed.unchecked)) for listed in list_conversations(store)] == [(0, True)]
+
+
+def test_a_writer_that_tries_again_outlasts_a_lock(store):
+    with closing(sqlite3.connect("s.db", check_same_thread=False)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with store.waiting(0.01), pytest.raises(sqlite3.OperationalError), store.writing():
+            pass
+        threading.Timer(0.1, other.rollback).start()
+        with store.waiting(0.01, again=True), store.writing():
+            assert store.db.conn.in_transaction

@@ -17,14 +17,14 @@ ONE_RULE = CheckOptions(select=["journal-mismatch"])
 INGEST = ["ingest", "--db", "s.db", "--select", "journal-mismatch"]
 KILLED_MIDWAY = """
 import os, signal, sys
-from replay.api import storing
+from replay.api import receipts
 from replay.cli import main
-save = storing.save_conversation
-def save_or_die(store, conversation, checked):
+save = receipts.save_revision
+def save_or_die(store, conversation, *more):
     if conversation.id == "a250":
         os.kill(os.getpid(), signal.SIGKILL)
-    return save(store, conversation, checked)
-storing.save_conversation = save_or_die
+    return save(store, conversation, *more)
+receipts.save_revision = save_or_die
 main(sys.argv[1:])
 """
 

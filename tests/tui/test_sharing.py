@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from replay.api.pruning import prune
 from replay.store import Store
 from replay.store.findings import findings_of
 from replay.store.labels import Place, label_finding, load_labels, save_labels
@@ -59,6 +60,16 @@ async def test_a_dialog_is_answered_for_the_finding_that_it_was_opened_on(user):
     await user.press("enter")
     await until(user, "1 new finding")
     assert (user.reading, judged()) == ("quote-ru", {"quote-en"})
+
+
+@driven()
+async def test_what_is_pruned_leaves_the_screen(user):
+    with Store(DB) as store:
+        prune(store, [user.reading])
+    async with asyncio.timeout(20):
+        while user.reading == "quote-en":
+            await user.pilot.pause(0.05)
+    assert "quote-en" not in user.screen
 
 
 @driven()

@@ -238,8 +238,11 @@ class ReplayApp(App[ReplayError]):
             return
         self.arrivals.update(changed := await self.backend.ask(Triage.arrivals))
         if "logs" in changed and self.keys is None:
-            self.overview = await self.backend.ask(Triage.overview)
+            had, self.overview = self.overview, await self.backend.ask(Triage.overview)
             self._show_status()
+            if self.overview.conversations < had.conversations:  # what was pruned must not stay on view
+                await self.action_reload()
+                return
         await screen.follow()
 
     async def _start(self) -> None:

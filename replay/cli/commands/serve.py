@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from replay.cli.options import check_options, db_option
+from replay.cli.options import db_option, rule_options
 
 if TYPE_CHECKING:
     from replay.api.checks import CheckOptions
@@ -20,7 +20,7 @@ _SECONDS = click.FloatRange(0, 86_400)
 @click.option("--settle", type=_SECONDS, default=6, metavar="SECONDS", help="Hold findings after a trace is complete.")
 @click.option("--patience", type=_SECONDS, default=60, metavar="SECONDS", help="Hold findings no longer than this.")
 @click.option("--jobs", "-j", type=click.IntRange(1), metavar="N", help="Processes.  [default: one for each core]")
-@check_options
+@rule_options
 @db_option
 def command(
     host: str,
@@ -37,8 +37,6 @@ def command(
 
     It runs until interrupted. The routes are described at /docs.
     """
-    if options.journal:
-        raise click.UsageError("the service reads no journal; `replay ingest --watch --journal FILE` follows one")
     from replay.api.traces import Waiting
     from replay.service.server import serve
     from replay.service.settings import Settings

@@ -67,7 +67,8 @@ def _allowed_tools(intake: Intake, body: bytes) -> AllowedTools:
 
 def _review(intake: Intake, body: bytes) -> Review:
     asked = _parsed(body, DraftQuestion)
-    findings = guard.review(asked.messages, asked.draft, asked.tools, intake.checker.contract)
+    tools = msgspec.to_builtins(intake.tools) if asked.tools is None else asked.tools
+    findings = guard.review(asked.messages, asked.draft, tools, intake.checker.contract)
     failed = any(finding.severity == "error" for finding in findings)
     return Review(decide(failed=failed, complete=all(each.kind != "unverifiable" for each in findings)), findings)
 

@@ -28,7 +28,7 @@ class BundleTieRow(SQLModel, table=True):
 
     __tablename__ = "bundle_ties"
 
-    tie: str = Field(primary_key=True)  # a hash
+    tie: str = Field(primary_key=True)  # a hash, or "watched" for the bundles of `ingest --watch`
     bundle: int = Field(primary_key=True, foreign_key="bundles.number", ondelete="CASCADE", index=True)
 
 
