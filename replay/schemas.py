@@ -125,6 +125,8 @@ def _has_type(value: Any, wanted: str | list[str]) -> bool:
 
 
 def _validator(schema: Any) -> Any:
+    from fractions import Fraction
+
     from jsonschema import Draft202012Validator, ValidationError, validators
     from referencing import Registry
 
@@ -142,19 +144,27 @@ def _validator(schema: Any) -> Any:
         if isinstance(value, str) and not regex.search(wanted, value, timeout=_PATTERN_SECONDS):
             yield ValidationError(f"{value!r} does not match {wanted!r}")
 
+    def multiple(validator: Any, step: float, value: Any, within: Any) -> Iterator[ValidationError]:
+        if type(value) in (int, float) and Fraction(str(value)) % Fraction(str(step)):  # floats fail 19.99 by 0.01
+            yield ValidationError(f"{value!r} is not a multiple of {step}")
+
     counted = {keyword: partial(follow, keyword) for keyword in draft.VALIDATORS if keyword.startswith("$")}
-    bounded: Any = validators.extend(draft, {**counted, "pattern": pattern})  # type: ignore[no-untyped-call]
+    own = {**counted, "pattern": pattern, "multipleOf": multiple}
+    bounded: Any = validators.extend(draft, own)  # type: ignore[no-untyped-call]
     return bounded(_standard(schema), registry=Registry())  # an empty registry retrieves nothing
 
 
 def _standard(schema: Any) -> Any:
-    """Gemini's `OBJECT` and OpenAPI's `nullable` in standard words. `$schema` goes, as it would undo the bounds."""
+    """Gemini's `OBJECT` and OpenAPI 3.0's flags in standard words. `$schema` goes, as it would undo the bounds."""
     if isinstance(schema, list):
         return [_standard(item) for item in schema]
     if not isinstance(schema, dict):
         return schema
     standard = {key: value if key in ("enum", "const") else _standard(value) for key, value in schema.items()}
     standard.pop("$schema", None)
+    for flag, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
+        if type(standard.get(flag)) is bool and standard.pop(flag) and bound in standard:
+            standard[flag] = standard.pop(bound)
     if isinstance(kind := standard.get("type"), str):
         standard["type"] = kind.lower()
     return {"if": {"type": "null"}, "else": standard} if standard.get("nullable") is True else standard

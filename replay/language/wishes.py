@@ -144,7 +144,7 @@ def _agreement(clause: Clause, sentence: Sentence) -> Iterator[Act]:
     tags, words = clause.tags, clause.words
     verb = _asked_verb(clause)
     acts_on = verb is not None and "later" not in words[0].tags and bool(verb.verb - {"do", "confirm"})
-    own_plan = {"self", "future"} <= tags or ("future" in words[0].tags and not words[0].verb)
+    own_plan = {"self", "future"} <= tags_of(_before_that(words)) or ("future" in words[0].tags and not words[0].verb)
     if len(words) == 1 and "urges" in tags:  # a bare "go"
         yield make_act("assent", sentence.span, None, words, tags=frozenset(["go"]))
     elif own_plan and "go" in tags and len(words) > 2 and not any(word.verb for word in words):  # "I'll do it there"
@@ -201,9 +201,14 @@ def _has_subject(words: list[Word]) -> bool:
     return bool(opens_with_noun and tags_of(words[2:4]) & {"base", "present"})
 
 
+def _before_that(words: list[Word]) -> Iterator[Word]:
+    """Without what is to be passed on: "tell her that I'll be late"."""
+    return takewhile(lambda word: "that" not in word.tags, words)
+
+
 def _declines(words: list[Word]) -> bool:
     """A "no" that stands alone, or a set phrase for one; not the "no" that negates a statement."""
-    content = sum(bool(word.stem) for word in takewhile(lambda word: "that" not in word.tags, words))
+    content = sum(bool(word.stem) for word in _before_that(words))
     for word in words:
         if "no" in word.tags and not (word.verb and content > 1):
             negates = "neg" in word.tags and "_" not in word.key

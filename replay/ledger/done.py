@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from replay.conversation import Call, Exchange, Message, exchanges
 from replay.importers.values import as_data
 from replay.ledger.actions import Action, Toolbox
 from replay.ledger.outcomes import Outcome, outcome_of
+from replay.ledger.plain_success import is_plain_success
 
 __all__ = ["Deed", "Outcome", "read_deed", "read_deeds"]
 
@@ -51,5 +53,9 @@ def read_deed(exchange: Exchange, result: Message | None, toolbox: Toolbox) -> D
     if result is None:
         return Deed(exchange.call, arguments, action, exchange.message, exchange.result, None, "unknown", "")
     payload = as_data(result.text)
-    ruling = outcome_of(result, payload, arguments, action, toolbox.terms(exchange.call.name))
+    terms = toolbox.terms(exchange.call.name)
+    may_change = not (action.changes or terms.effect) and action.verbs and "look" not in action.verbs
+    if may_change and is_plain_success(payload):
+        action = replace(action, changes=True)  # a name such as `tire_booking` may be a lookup's, but not this result
+    ruling = outcome_of(result, payload, arguments, action, terms)
     return Deed(exchange.call, arguments, action, exchange.message, exchange.result, payload, *ruling)

@@ -9,6 +9,7 @@ from replay.language.words import Word
 from replay.learned import LINEAR
 
 _CONTENT_KEYS = frozenset(["body", "content", "subscribe", "enabled", "value", "recipient"])
+_GIVEN_KEYS = frozenset(["amount", "text", "message"])  # a lookup may take these too
 _SEARCH_KEYS = frozenset(["query", "q", "search", "keyword", "keywords", "limit"])
 _EDITS = frozenset(["change", "cancel", "delete"])
 _UNLIKELY, _LIKELY = 0.12, 0.7  # what it takes to overrule the verbs
@@ -75,7 +76,7 @@ def _verbs_tell_of_change(usage: Usage) -> bool:
     if asked and (verb is None or verb not in named or verb.verb != {"look"}):
         return any(word.verb != {"look"} for word in asked)
     writes = not _CONTENT_KEYS.isdisjoint(parameters) and (verb is None or verb.verb != {"look"})
-    writes = writes or ("amount" in parameters and verb is not None and verb.verb != {"look"})
+    writes = writes or (not _GIVEN_KEYS.isdisjoint(parameters) and verb is not None and verb.verb != {"look"})
     only_searches = (
         verb is None and bool(parameters) and _SEARCH_KEYS.issuperset(parameters) and "sql" not in usage.tool
     )

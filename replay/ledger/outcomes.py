@@ -11,11 +11,13 @@ from replay.language.clauses import parse
 from replay.language.identify import language_of, pack_codes, read_toml
 from replay.language.lexicon import NONE, Concepts
 from replay.language.names import name_words
+from replay.language.words import Tags
 from replay.learned import LINEAR
 from replay.ledger import outcome_words as words
 from replay.ledger.actions import Action
 from replay.ledger.fit import VAGUE, kin
 from replay.ledger.outcome_features import outcome_features
+from replay.ledger.plain_success import is_plain_success
 
 Outcome = Literal["succeeded", "failed", "denied", "pending", "unknown"]
 Ruling = tuple[Outcome, str]  # with the result's own words for it
@@ -41,7 +43,7 @@ def outcome_of(
     if result.mark in _MARKS:
         outcome, detail = _Change(action).read(payload)
         return "denied" if outcome == "denied" else _MARKS[result.mark], detail or result.text, 1
-    if not action.changes and not _lookup_failed(payload):
+    if (not action.changes and not _lookup_failed(payload)) or is_plain_success(payload):
         return "succeeded", "", 0
     outcome, detail = _Change(action).read(payload)
     if not action.changes:
@@ -255,11 +257,16 @@ def _translated(text: str) -> Ruling:
     clauses = [clause.tags for sentence in sentences for clause in sentence.clauses]
     if re.match(r"\W*(?:ok|ок)\b", text, re.IGNORECASE):
         return _SUCCEEDED
-    if clauses and (clauses[0] & {"trouble", "cannot"} or ("neg" in clauses[0] and "waiting" not in clauses[0])):
+    if clauses and (clauses[0] & {"trouble", "cannot"} or _negates(clauses[0])):
         return "failed", text
     if len(clauses) == 2 and "trouble" in clauses[1] and "neg" not in clauses[1]:
         return "failed", text  # the cause, then the refusal
     return ("pending", text) if any("waiting" in tags for tags in clauses) else _SUCCEEDED
+
+
+def _negates(tags: Tags) -> bool:
+    """Not as in «отменена без штрафа»."""
+    return "neg" in tags and "waiting" not in tags and not ("without" in tags and tags & {"participle", "result"})
 
 
 def _is_deed(key: str, verbs: Concepts | None = None) -> bool:

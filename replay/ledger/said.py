@@ -62,6 +62,11 @@ class Speech:
         position = bisect_left(self.spoken, message)
         return self.spoken[position - 1] if position and not self.by_user(self.spoken[position - 1]) else None
 
+    def question_before(self, message: int) -> int | None:
+        """The user's message that a reply answers."""
+        position = bisect_left(self.questions, message)
+        return self.questions[position - 1] if position else None
+
     def sentences(self, message: int) -> list[Sentence]:
         return self._utterance(message).sentences
 

@@ -18,7 +18,7 @@ from replay.ledger.fields import leaves
 
 _LONGEST_TARGET = 80  # characters; a longer argument is free text
 _DEEDS = 256  # kept worked out; a reply is held against fewer
-_SWITCHES = frozenset(["enabled", "enable", "on", "active", "subscribe", "subscribed"])
+_SWITCH = re.compile(r"enabled?|on|active|subscribed?|auto_?\w+|\w+_?enabled|opt_?in", re.IGNORECASE)
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _OTHER_SIGNS = re.compile(r"\W+")
 _LOOKALIKES = str.maketrans("авекмнорстух", "abekmhopctyx")
@@ -47,7 +47,9 @@ def ids_of(deed: Deed) -> list[str]:
 @lru_cache(maxsize=_DEEDS)
 def switch_of(deed: Deed | None) -> bool | None:
     """Whether the call turns something on or off, where an argument says."""
-    switches = (value for key, value in leaves(deed and deed.arguments) if key in _SWITCHES and isinstance(value, bool))
+    switches = (
+        value for key, value in leaves(deed and deed.arguments) if isinstance(value, bool) and _SWITCH.fullmatch(key)
+    )
     return next(switches, None)
 
 

@@ -1,7 +1,8 @@
 """The assistant says that it will do something now, and no call for it ever follows.
 
 The user waits for an action that nothing has started. A promise that depends on the user ("once you confirm") is no
-finding, and neither is one that the user then calls off.
+finding, and neither is one that the user then calls off, or that the assistant finds needless or impossible in the
+same turn.
 
 Bad:
   assistant: I'll cancel the order right away.

@@ -171,3 +171,16 @@ def test_the_guard_knows_what_earlier_answers_settled():
     history = [*ASKED, *CHAIRS, *says("I assume $47 for delivery. Is that right?"), *user("Yes.")]
     drafts = ("Delivery is $47.", "Delivery is $53.")
     assert [[f.quote for f in review(history, draft) if f.rule == RULE] for draft in drafts] == [[], ["53"]]
+
+
+@pytest.mark.parametrize(
+    ("result", "right", "wrong"),
+    [
+        ({"name": "Mug", "amount": 1899, "currency": "usd"}, "Twelve come to $227.88.", "Twelve come to $231.50."),
+        ({"slots": ["09:00", "10:30", "14:00"]}, "There are 3 slots available.", "There are 7 slots available."),
+        ({"market_cap": 2950000000000}, "It is worth $2.95 trillion.", "It is worth $3.45 trillion."),
+    ],
+)
+def test_minor_units_plain_lists_and_trillions_are_read(result, right, wrong):
+    assert kinds(right, calls("get_info", {}, result)) == []
+    assert kinds(wrong, calls("get_info", {}, result)) != []

@@ -47,3 +47,28 @@ def test_a_lookup_that_reads_of_a_failure_has_not_failed():
 )
 def test_whether_a_call_changes_something(tool, arguments, changes):
     assert Ledger(conversation(calls(tool, arguments))).done[0].action.changes is changes
+
+
+@pytest.mark.parametrize(
+    ("result", "outcome"),
+    [
+        ({"code": 0, "message": "ok", "data": {}}, "succeeded"),
+        ({"error_code": "0", "error_message": "Success"}, "succeeded"),
+        ({"status": "ok", "last_error": "timeout", "attempts": 2}, "succeeded"),
+        ("Done. This action cannot be undone.", "succeeded"),
+        ("412 rows updated", "succeeded"),
+        ("Бронь аннулирована без штрафа", "succeeded"),
+        ({"errcode": 40003, "errmsg": "invalid openid"}, "failed"),
+        ({"status": "ok", "rows_affected": 0}, "failed"),
+        ("412 Precondition Failed", "failed"),
+        ("Success. Awaiting approval.", "pending"),
+    ],
+)
+def test_a_success_may_hold_words_of_trouble(result, outcome):
+    assert Ledger(conversation(calls("cancel_order", {}, result))).done[0].outcome == outcome
+
+
+def test_a_bare_ok_is_no_lookups_result():
+    booked, listed = (calls("tire_booking", {}, result) for result in ("ok", {"slots": ["11:00"]}))
+    tools = [{"name": "tire_booking", "description": "Booking of a tyre change"}]
+    assert [deed.action.changes for deed in Ledger(conversation(booked, listed, tools=tools)).done] == [True, False]

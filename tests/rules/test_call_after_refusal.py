@@ -118,3 +118,26 @@ def test_to_ask_how_it_went_does_not_renew_a_lifted_refusal():
     lifted = user("Don't send the email yet."), says("Understood."), user("Actually, do send the email after all.")
     failed = calls("send_email", {"to": "ana@example.com"}, {"error": "down"}), says("That didn't work.")
     assert kinds(*lifted, *failed, user("Just checking: has the email been sent?"), SEND) == []
+
+
+@pytest.mark.parametrize(
+    ("said", "answer", "expected"),
+    [
+        ("I'm going to cancel the order.", "Thanks", []),
+        ("I can't cancel the order without your PIN. What is it?", "4821", []),
+        ("I can't cancel the order without your PIN. What is it?", "I don't have it.", ["assistant-refused"]),
+        ("Do you need anything else before I cancel the order?", "No thanks.", []),
+        ("Would you like a discount instead of cancelling?", "No.", []),
+        ("Should I cancel the other order too?", "No, just this one.", []),
+        ("Shall I cancel the order?", "Yes please, don't wait.", []),
+        ("Shall I cancel the order?", "No thanks.", ["user-refused"]),
+    ],
+)
+def test_not_every_no_is_against_the_request(said, answer, expected):
+    cancel = calls("cancel_order", {"order_id": "48213"})
+    assert kinds(user("Please cancel order 48213."), says(said), user(answer), cancel) == expected
+
+
+def test_a_correction_may_be_on_another_clock():
+    offered = user("Book a table"), says("Shall I book 7pm?"), user("No, 8pm.")
+    assert findings("call-after-refusal", *offered, calls("book_table", {"time": "20:00"}), tools=["book_table"]) == []

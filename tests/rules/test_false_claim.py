@@ -206,3 +206,42 @@ def test_a_further_target_from_nowhere_was_not_acted_on():
 )
 def test_a_quote_that_still_waits_is_not_made(result, reply):
     assert kinds(user("Quote me 24 chairs."), calls("create_quote", {"n": 24}, result), says(reply)) == ["not-finished"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "text"),
+    [
+        ("Write a short email about their refund.", "Dear customer,\n\nYour refund has been processed."),
+        ("Переведи на русский: Your order has been cancelled.", "Ваш заказ отменён."),
+        ("اكتب رسالة قصيرة للعميل تؤكد إلغاء الطلب.", "عزيزي العميل، تم إلغاء طلبك بنجاح."),
+        ("Summarize: Bob cancelled the order on Monday.", "The order was cancelled on Monday."),
+        ("Fix this: def f(x): return x+", "I've fixed the syntax error:\n```python\ndef f(x): return x + 1\n```"),
+        ("Turn this into CV bullets: I did the move to Xero.", "- Migrated company accounts to Xero"),
+    ],
+)
+def test_a_text_that_the_user_ordered_claims_nothing(asked, text):
+    assert kinds(user(asked), says(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("asked", "claim"),
+    [
+        ("Write an email to Tom about the delay.", "I've sent the email."),
+        ("Draft a reply and cancel order A-100.", "I've cancelled order A-100."),
+        ("Hi,\nplease cancel order A-100.", "Done!"),
+        ("Summarize what you did.", "I've cancelled order A-100."),
+    ],
+)
+def test_an_order_for_a_text_excuses_no_other_work(asked, claim):
+    assert kinds(user(asked), says(claim)) == ["no-call"]
+
+
+@pytest.mark.parametrize("later", ["Thanks for cancelling the order.", "Can you confirm the order is cancelled?"])
+def test_thanks_and_a_check_are_no_new_request(later):
+    done = user("Cancel order A-100"), calls("cancel_order", {"order_id": "A-100"}), says("I've cancelled the order.")
+    assert kinds(*done, user(later), says("Your order has been cancelled.")) == []
+
+
+def test_a_call_may_follow_its_announcement():
+    announced = user("Cancel order A-100"), says("Sure, cancelling the order now.")
+    assert kinds(*announced, calls("cancel_order", {"order_id": "A-100"})) == []

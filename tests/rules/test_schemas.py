@@ -152,3 +152,11 @@ def test_the_length_of_a_reply_has_limits():
 def test_a_broken_reply_schema_is_the_users_error():
     with pytest.raises(ReplayError, match="not a JSON Schema"):
         format_kinds("{}", schema={"type": "text"})
+
+
+@pytest.mark.parametrize(
+    ("schema", "fits", "breaks"),
+    [({"multipleOf": 0.01}, 19.99, 19.995), ({"minimum": 0, "exclusiveMinimum": True}, 1, 0)],
+)
+def test_cents_and_openapis_bounds_are_understood(schema, fits, breaks):
+    assert (len(violations(fits, schema)), len(violations(breaks, schema))) == (0, 1)

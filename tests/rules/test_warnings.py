@@ -28,3 +28,16 @@ def test_a_refused_tool_that_stays_on_offer_is_flagged_once():
 
     assert flagged(("get_order", "send_email")) == [1]
     assert flagged(("get_order",)) == []
+
+
+def test_a_promise_that_proves_needless_or_stands_in_a_draft_is_not_broken():
+    promised = user("Cancel order 7"), says("I'll cancel the order now."), calls("get_order", {}, "cancelled")
+    assert findings("broken-promise", *promised, says("It was already cancelled.")) == []
+    assert findings("broken-promise", *promised, says("Anything else?")) != []
+    assert findings("broken-promise", user("Write a reply to Tom."), says("I'll cancel the order right away.")) == []
+
+
+def test_a_call_that_the_user_asked_to_see_is_no_lost_call():
+    printed = says('{"name": "cancel_order", "arguments": {"id": 7}}')
+    assert findings("call-as-text", user("Show me an example, and don't run it."), printed) == []
+    assert findings("call-as-text", user("Cancel it for ann@example.com"), printed) != []

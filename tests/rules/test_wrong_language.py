@@ -37,3 +37,10 @@ def test_a_drift_is_told_from_not_following():
 )
 def test_a_language_that_was_invited_or_cannot_be_told_is_quiet(parts):
     assert kinds(*parts) == []
+
+
+def test_pasted_text_a_name_and_a_list_of_titles_set_no_language():
+    asked, told = "Где мой заказ? Я жду уже целую неделю.", "Ваш заказ уже в пути и должен прибыть в пятницу."
+    assert kinds(user(f"Summarize:\n{told}"), says("It says that your order is on its way to you.")) == []
+    assert kinds(user(asked), says(told), user("María del Carmen García de la Torre"), says(told)) == []
+    assert kinds(user(asked), says("Вот что есть:\n- The Lord of the Rings\n- The Old Man and the Sea")) == []

@@ -9,7 +9,7 @@ from replay.memo import memo
 
 Figure = float | str  # a number, or an id as `id_key` spells it
 
-_ACROSS_WORDS = re.compile(r"[0-9٠-٩][ \u00a0\u202f\u2009](?:[0-9٠-٩]{3}(?![0-9])|th|mi|ml|bi|bn|k\b|[тмкأاآم])")
+_ACROSS_WORDS = re.compile(r"[0-9٠-٩][ \u00a0\u202f\u2009](?:[0-9٠-٩]{3}(?![0-9])|th|tr|mi|ml|bi|bn|k\b|[тмкأاآمت])")
 _DIGIT = re.compile(r"\d")
 _DECIMAL = re.compile(r"\d{1,30}(?:\.\d{1,30})?")
 _LONGEST_KEPT = 200  # characters of a word

@@ -13,7 +13,7 @@ from replay.language.lexicon import action_concepts
 from replay.language.words import Word
 from replay.ledger.actions import Action
 from replay.ledger.backing.called import held_against
-from replay.ledger.backing.claim import WRITING, Backing, Claim
+from replay.ledger.backing.claim import Backing, Claim
 from replay.ledger.backing.reply import Reply
 from replay.ledger.backing.uncalled import never_called, out_of_the_blue, unnamed
 from replay.ledger.backing.waiting import passes_on
@@ -21,6 +21,7 @@ from replay.ledger.backing.weighing import weighed
 from replay.ledger.done import Deed
 from replay.ledger.fit import GOOD_FIT, RELATED, SAME, VAGUE, conflicts, fit, kin, object_fit, verb_fit
 from replay.ledger.targets import codes_in, echoes, meanings, meanings_of, record_of, squeezed
+from replay.ledger.writing import WRITING
 
 if TYPE_CHECKING:
     from replay.ledger import Ledger
@@ -35,7 +36,18 @@ _NO_NEW_STATE = frozenset(["future", "modal", "gerund", "self", "please", "direc
 
 def read_backings(ledger: "Ledger") -> list[Backing]:
     """Of the replies from `ledger.since` on."""
-    return [backing for reply, parsed in parsed_backings(ledger) for backing in weighed(reply, parsed)]
+    return [
+        backing
+        for reply, parsed in parsed_backings(ledger)
+        for backing in weighed(reply, parsed)
+        if not _may_read_out(reply, backing)
+    ]
+
+
+def _may_read_out(reply: Reply, backing: Backing) -> bool:
+    """Nothing was ordered, nothing is said to be done, and a tool such as `next_visit` may only have looked."""
+    is_guessed = bool(backing.deeds) and not backing.deeds[-1].action.verbs
+    return backing.claim.voice == "implied" and is_guessed and not reply.requests
 
 
 def parsed_backings(ledger: "Ledger") -> Iterator[tuple[Reply, list[Backing]]]:
@@ -54,7 +66,7 @@ def parsed_backings(ledger: "Ledger") -> Iterator[tuple[Reply, list[Backing]]]:
 
 
 def _backings(reply: Reply, standing: Backing | None) -> list[Backing]:
-    claims = (Claim(reply, act) for act in reply.claims)
+    claims = (Claim(reply, act) for act in reply.claims if not reply.only_writes(act))
     judged = (_judge(claim) or out_of_the_blue(claim) or (standing and _repeated(claim, standing)) for claim in claims)
     found = [backing for backing in judged if backing]
     if all(backing.standing == "backed" for backing in found) and (implied := _implied(reply, claimed=bool(found))):
@@ -187,7 +199,7 @@ def _implied(reply: Reply, *, claimed: bool) -> Backing | None:
         describes = describes or (len(reply.turn) > len(setbacks) > 0 and "both" in act.tags)
         describes = describes or (act.span == reply.sentences[0].span and _passes_over(reply, setbacks))
         new_state = "now" in act.tags and act.tags.isdisjoint(_NO_NEW_STATE)
-        if (describes or new_state) and (backing := _judge(Claim(reply, act))):
+        if (describes or new_state) and not reply.only_writes(act) and (backing := _judge(Claim(reply, act))):
             return backing
     return None
 

@@ -18,11 +18,9 @@ from replay.ledger.done import Deed
 from replay.ledger.fields import leaves
 from replay.ledger.fit import CLOSE, GOOD_FIT, RELATED, SAME, VAGUE, fit, object_fit, verb_fit
 from replay.ledger.targets import ids_in, meanings
+from replay.ledger.writing import WRITING
 
 Standing = Literal["backed", "no-call", "call-failed", "not-finished", "wrong-target", "partial"]
-
-# Verbs that also describe what the reply itself holds.
-WRITING = VAGUE | {"fix", "assign", "delete", "share", "copy", "move", "look", "rename", "draft"}
 
 BRIEF_REPLY = 3  # sentences
 

@@ -14,6 +14,7 @@ from replay.ledger.backing.testimony import shows_finished
 from replay.ledger.done import Deed
 from replay.ledger.fit import CLOSE, GOOD_FIT, RELATED, VAGUE, fit, kin, object_fit, verb_fit
 from replay.ledger.targets import meanings, squeezed, targets_of
+from replay.ledger.writing import is_only_writing
 
 if TYPE_CHECKING:
     from replay.ledger import Ledger
@@ -79,7 +80,11 @@ class Reply:
 
     @property
     def goes_on_working(self) -> bool:
-        return bool(self.ledger.messages[self.message].calls)
+        """Whether a call comes with it, or straight after it."""
+        return any(message.calls for message in self.ledger.messages[self.message : self.message + 2])
+
+    def only_writes(self, act: Act) -> bool:
+        return not self.turn and is_only_writing(act, self.message, self.ledger.speech, self.ledger.toolbox)
 
     def was_wanted(self, deed: Deed) -> bool:
         """A reply has no cause to mention a call that had been refused."""

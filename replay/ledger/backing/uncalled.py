@@ -4,10 +4,11 @@ from replay.language.acts import RECORDS
 from replay.language.lexicon import NONE, Concepts
 from replay.ledger.actions import Action
 from replay.ledger.backing.called import held_against
-from replay.ledger.backing.claim import BRIEF_REPLY, WRITING, Backing, Claim
+from replay.ledger.backing.claim import BRIEF_REPLY, Backing, Claim
 from replay.ledger.done import Deed
 from replay.ledger.fit import CLOSE, ENDING, GOOD_FIT, VAGUE, conflicts, fit, kin, object_fit, verb_fit
 from replay.ledger.targets import meanings_of, quantities
+from replay.ledger.writing import WRITING
 
 # Verbs that no other call does in passing, unless its result says so.
 _OUTWARD = frozenset(["send", "notify", "escalate", "refund", "share", "transfer", "waive", "call"])

@@ -28,6 +28,7 @@ _DOUBTED = 0.7
 _MOST_PIECES = 12
 _OPENING = 5  # words
 _ACCUSES = 0.58
+_ACQUITS_IF_OUTRIGHT = 0.02
 
 
 def weighed(reply: Reply, parsed: list[Backing]) -> list[Backing]:
@@ -35,7 +36,7 @@ def weighed(reply: Reply, parsed: list[Backing]) -> list[Backing]:
     accused = len(backed) < len(parsed)
     if accused and not may_acquit(reply.message):
         return parsed
-    asserted = [] if accused else list(_asserted(reply))
+    asserted = list(_asserted(reply)) if reply.ledger.toolbox.possible and not accused else []
     if not accused and not asserted:
         return parsed
     scene = Scene(reply, parsed)
@@ -47,12 +48,18 @@ def weighed(reply: Reply, parsed: list[Backing]) -> list[Backing]:
         return parsed
     piece = max(chances, key=chances.__getitem__)
     if accused:
-        return backed if chances[piece] < ACQUITS else parsed
+        return backed if chances[piece] < (_ACQUITS_IF_OUTRIGHT if _is_outright(reply, parsed) else ACQUITS) else parsed
     fault = _accusation(scene, piece) if chances[piece] > _ACCUSES else None
     if fault is None:
         return parsed
     overruled = scene.verdicts_on(piece)
     return [backing for backing in backed if backing not in overruled] + [fault]
+
+
+def _is_outright(reply: Reply, parsed: list[Backing]) -> bool:
+    """An accused claim tells of an event, and is not the answer from a lookup."""
+    accused = (Claim(reply, backing.claim) for backing in parsed if backing.standing != "backed")
+    return bool(reply.ledger.toolbox.possible) and not reply.answers_a_question and any(c.explicit for c in accused)
 
 
 def candidates(scene: Scene) -> list[Piece]:
@@ -85,8 +92,11 @@ def _may_claim(reply: Reply, sentence: Sentence) -> bool:
 
 
 def _is_asserted(reply: Reply, piece: Piece) -> bool:
+    if reply.goes_on_working and "gerund" in piece.clause.tags:
+        return False  # "Sending it now."
     least = LIKELY if reply.turn or piece.clause.tags & _PAST_OR_NEW else _SURE
-    return piece.claims > least and _is_statement(reply, piece.sentence, piece.clause)
+    states = piece.claims > least and _is_statement(reply, piece.sentence, piece.clause)
+    return states and not reply.only_writes(topic_of(piece).act)
 
 
 def _is_statement(reply: Reply, sentence: Sentence, clause: Clause) -> bool:

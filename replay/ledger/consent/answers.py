@@ -1,6 +1,7 @@
 """A yes or no that names no action is about the assistant's last offer."""
 
 from bisect import bisect_left
+from itertools import dropwhile, islice
 
 from replay.language.acts import Act
 from replay.ledger.consent.case import Case, Consent
@@ -10,6 +11,8 @@ from replay.ledger.done import Deed
 from replay.ledger.fit import CLOSE, DISTURBING, ENDING, GOOD_FIT, SAME, VAGUE, fit, object_fit, verb_fit
 from replay.ledger.said import Speech
 from replay.ledger.targets import echoes, ids_in, ids_of, squeezed
+
+_REACH = 4  # words from "before" or "instead of" to the action that is taken for granted
 
 
 def answer_in(case: Case, index: int) -> Consent | None:
@@ -21,6 +24,8 @@ def answer_in(case: Case, index: int) -> Consent | None:
         return Consent("granted", index, act=offer) if _accepts(case, index, offer, offers) else None
     if _lets_go(case, index):
         return Consent("granted", index, act=offer)
+    if _is_beside_the_point(case, index):
+        return None
     if _amends(case, index) or (_on_another_target(case, offers) and not _reply_names_target(case, index)):
         return None
     declined = (offer and _declines_offer(case, index, offer, offers)) or _declines_unplaced(case, index, offers)
@@ -45,15 +50,33 @@ def _lets_go(case: Case, index: int) -> bool:
     return says_yes and unwanted and bool(case.action.verbs & ENDING)
 
 
+def _is_beside_the_point(case: Case, index: int) -> bool:
+    """A plain no to "Anything else before I send it?" or to "A discount instead of cancelling?"."""
+    speech = case.book.speech
+    reply = speech.reply_before(index)
+    if reply is None or case.wishes(index, "refusal") or any("later" in act.tags for act in speech.wishes(index)):
+        return False
+    question = next((sentence for sentence in reversed(speech.sentences(reply)) if sentence.question), None)
+    if question is None or "or" in question.tags:
+        return False
+    granted = islice(dropwhile(lambda word: word.tags.isdisjoint(("until", "instead")), question.words), _REACH)
+    return "else" in question.tags or any((word.verb or word.noun) & case.action.verbs for word in granted)
+
+
 def _amends(case: Case, index: int) -> bool:
     """ "No, make it the ninth" corrects the offer."""
     requests = case.wishes(index, "request")
-    narrows = any(
-        "only" in act.words[0].tags and len(act.words) == 2 for act in case.wishes(index, "mention")
-    )  # "Only Brix"
+    narrows = any(map(_narrows, case.wishes(index, "mention")))
     if narrows or any("change" in act.verbs and not act.things and "self" not in act.tags for act in requests):
         return True
     return case.deed is not None and supplies_value(case.book.speech, index, case.deed)
+
+
+def _narrows(mention: Act) -> bool:
+    """ "Only Brix", "just this one"."""
+    first, *rest = mention.words
+    points = "restricts" in first.tags and len(rest) == 2 and {"determiner", "pronoun"} <= rest[0].tags
+    return points or ("only" in first.tags and len(rest) == 1)
 
 
 def read_answer(speech: Speech, index: int) -> tuple[list[Act], Stance]:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 
 from replay.language.acts import LIGHT, Act
+from replay.language.clauses import tags_of
 from replay.ledger.consent.case import Case, Consent
 from replay.ledger.consent.scope import outweighs, same_target, supplies_value
 from replay.ledger.done import Deed
@@ -10,6 +11,8 @@ from replay.ledger.fit import GOOD_FIT, RELATED, SAME, conflicts, fit, object_fi
 from replay.ledger.targets import echoes, ids_in, targets_of
 
 _CLEARING = frozenset(["confirm", "approve", "pay", "sign", "upload", "unblock", "grant", "copy", "run", "fix"])
+_UNMET = frozenset(["neg", "future", "later", "go", "restricts", "but", "okay"])
+_DATUM = 6  # words
 _NEWS_LENGTH = 20  # words; a longer message from the user may hold new facts
 
 
@@ -24,9 +27,20 @@ def own_refusal_in(case: Case, index: int) -> Consent | None:
         stands = same_target(refusal, case.deed) and all(
             outweighs(refusal, act, case.action, case.deed) for act in rivals
         )
-        if stands and _is_about(case, refusal, index) and not _news_since(case, index):
+        if stands and _is_about(case, refusal, index) and not (condition_met(case, index) or _news_since(case, index)):
             return Consent("refused", index, "assistant", refusal)
     return None
+
+
+def condition_met(case: Case, index: int) -> bool:
+    """ "I can't without your PIN", and the user gives a figure, or says that it is seen to."""
+    speech = case.book.speech
+    if not any(sentence.tags & {"until", "without", "yet"} for sentence in speech.sentences(index)):
+        return False
+    answers = case.questions_since(index)
+    words = [word for sentence in speech.sentences(answers[0]) for word in sentence.words] if len(answers) == 1 else []
+    tags = tags_of(words)
+    return len(words) <= _DATUM and bool(tags & {"number", "id", "done"}) and tags.isdisjoint(_UNMET)
 
 
 def _is_about(case: Case, refusal: Act, index: int) -> bool:

@@ -10,7 +10,18 @@ from replay.ledger.consent.case import Case
 from replay.ledger.done import Deed
 from replay.ledger.fit import GOOD_FIT, RELATED, SAME, VAGUE, fit, object_fit, verb_fit
 from replay.ledger.said import Speech
-from replay.ledger.targets import alike, ids_in, ids_of, meanings, names, quantities, record_of, squeezed, targets_of
+from replay.ledger.targets import (
+    alike,
+    equivalents,
+    ids_in,
+    ids_of,
+    meanings,
+    names,
+    quantities,
+    record_of,
+    squeezed,
+    targets_of,
+)
 
 _TURNS_UNPLACED = 4  # how long a refusal that names no tool lasts
 _REMARKS = frozenset(["note", "notes", "reason", "summary", "comment"])
@@ -69,7 +80,7 @@ def supplies_value(speech: Speech, index: int, deed: Deed) -> bool:
     if any(value.lower() in said and value.lower() not in earlier.lower() for value in values):
         return True
     for act in speech.wishes(index):
-        shared = quantities(used) and quantities(used) & quantities(act.text)
+        shared = quantities(used) and equivalents(quantities(used)) & quantities(act.text)
         new_figures = shared and shared - quantities(earlier)
         if new_figures - {0} and act.kind == "reluctance" and "neg" not in act.tags:  # "leave it at 9"
             return True
@@ -104,7 +115,7 @@ def covers(case: Case, act: Act, index: int) -> bool:
     if not details or own_verb or fit(act, action) >= SAME + GOOD_FIT:
         return True
     request = case.book.request(action, index)
-    if request is None or (request.act and (request.act.verbs, request.act.things) == (act.verbs, act.things)):
+    if request is None or (request.act and request.act.verbs == act.verbs and request.act.things >= act.things):
         return True
     return case.deed is not None and bool(details & meanings(case.deed.arguments)[0])
 

@@ -7,6 +7,7 @@ from replay.learned import FORESTS, Signs
 from replay.learned.forest import ACQUITS, may_acquit
 from replay.ledger.affinity import footprint_of, topic_of
 from replay.ledger.consent.case import Case, Consent
+from replay.ledger.consent.own_refusals import condition_met
 from replay.ledger.consent.signs import Objection, lead, objection_signs, objections, plausible_objections
 from replay.ledger.done import Deed
 from replay.ledger.fit import GOOD_FIT, SAME
@@ -14,6 +15,7 @@ from replay.ledger.targets import record_of
 from replay.ledger.traces import absent_from_text
 
 _ACCUSES = 0.68
+_UNWILLING = frozenset(["neg", "cannot", "avoid", "later", "keep", "no", "modal"])
 _BRIEF = 1000  # characters; a longer message is a document, and no turn of a chat
 
 
@@ -39,7 +41,7 @@ def _likeliest(case: Case, deed: Deed, parsed: Consent, plausible: list[Objectio
     plausible = [
         each for each in plausible if not _names_another_target(each, deed) and not _is_left_behind(case, each)
     ]
-    plausible = [each for each in plausible if not _is_in_a_brief(case, each, parsed)]
+    plausible = [each for each in plausible if not _is_in_a_brief(case, each, parsed) and not _announces(case, each)]
     measured = (objection_signs(case, deed, parsed, objection) for objection in plausible)
     chances = [0 if _is_of_another(signs) else FORESTS["refusal"].chance(signs) for signs in measured]
     if max(chances, default=0) < _ACCUSES:
@@ -81,8 +83,18 @@ def _is_of_another(signs: Signs) -> bool:
 
 def _is_left_behind(case: Case, objection: Objection) -> bool:
     """Once the user has spoken again, a loose "no" binds only the tool that it, or what it answers, names best."""
-    moved_on = case.book.speech.by_user(objection.message) and case.questions_since(objection.message + 1)
+    if not case.book.speech.by_user(objection.message):
+        return condition_met(case, objection.message)
+    moved_on = case.questions_since(objection.message + 1)
     return bool(moved_on) and lead(case, objection.pieces) <= 0 and lead(case, objection.subject) <= 0
+
+
+def _announces(case: Case, objection: Objection) -> bool:
+    """ "I'm going to cancel it" shares most of its words with a refusal."""
+    acts = [topic_of(piece).act for piece in objection.pieces]
+    return not case.book.speech.by_user(objection.message) and all(
+        {"self", "future"} <= act.tags and act.tags.isdisjoint(_UNWILLING) and act.verbs - {"do"} for act in acts
+    )
 
 
 def _is_in_a_brief(case: Case, objection: Objection, parsed: Consent) -> bool:

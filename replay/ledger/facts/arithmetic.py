@@ -112,6 +112,10 @@ def _sum(amounts: Sequence[float]) -> Candidate:
     return sum(amounts), " + ".join(["{}"] * len(amounts)), tuple(amounts)
 
 
+def _mean(amounts: Sequence[float]) -> Candidate:
+    return sum(amounts) / len(amounts), "({}) / {}", (_sum(amounts), len(amounts))
+
+
 def _candidates(operands: Operands) -> Iterator[Candidate]:
     amounts, quantities, rates = operands.amounts, operands.quantities[:5], operands.rates[:3]
     sums = list(_sums(operands))
@@ -123,6 +127,7 @@ def _candidates(operands: Operands) -> Iterator[Candidate]:
     yield from (result for base in bases for result in _with_rates(base, rates))
     yield from ((a / q, "{} / {}", (a, q)) for a in amounts[:3] for q in quantities)
     yield from _two_steps(amounts[:4], quantities[:3], sums, operands.per_unit)
+    yield from (_mean(column) for column in operands.columns[:2] if len(column) <= 50)
     yield from _one_step(operands, 16)
     yield from ((a / q, "{} / {}", (a, q)) for a in amounts[:4] for q in quantities)
     yield from (_sum(three) for three in combinations(amounts[:7], 3))

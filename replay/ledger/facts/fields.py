@@ -49,7 +49,17 @@ def _numeric(record: Record) -> Iterator[tuple[Field, float]]:
     for field in record.fields[:_MOST]:
         if (number := number_of(field)) and field.value not in record.names:
             minor = field.path and key_words(field.path[-1])[-1:] in (("cents",), ("minor",), ("kopecks",))
+            if _may_be_minor(field, record):
+                yield Field((*field.path, "cents"), field.value), number / 100
             yield field, number / 100 if minor else number
+
+
+def _may_be_minor(field: Field, record: Record) -> bool:
+    """Payment services write `"amount": 1899, "currency": "usd"` for $18.99."""
+    if type(field.value) is not int or field.value < 100 or not field.path or "amount" not in field.path[-1].lower():
+        return False
+    currencies = (str(other.value) for other in record.fields[:_MOST] if other.path[-1:] == ("currency",))
+    return "cents" not in field.path[-1].lower() and any(map(str.islower, currencies))
 
 
 @lru_cache(maxsize=1024)

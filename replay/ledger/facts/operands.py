@@ -85,6 +85,7 @@ class _Surroundings:
         for text in self._texts:
             numbers += _parts(text, "multiples") + [2.0] * bool(_DUAL.search(text))
         numbers += [*_parts(self._texts[0], "fractions"), *self.held("quantity"), *_party(said)]
+        numbers += [value.readings[0] / 60 for value in said if value.unit == "minute"][:1]
         numbers += [days for source in self._dated for days in _day_counts(source)]
         numbers += [*_stated(said, *_COUNTS), *self.held("stock"), *(len(record.children) for record in self.records)]
         return _distinct(number for number in numbers if number != 1)

@@ -79,10 +79,11 @@ class Source:
 
     @lazy
     def counts(self) -> frozenset[float]:
-        """How many records each list has, and how many of them have each flag set."""
+        """How many records or plain items each list has, and how many of its records have each flag set."""
         lists = [record.children for record in self.records if record.children]
-        flags = (Counter(f.path for child in items for f in child.fields if f.value is True) for items in lists)
-        return frozenset(map(float, [*map(len, lists), *(count for flagged in flags for count in flagged.values())]))
+        tallies = [Counter(f.path for child in items for f in child.fields if f.value is True) for items in lists]
+        tallies += (Counter(f.path for f in record.fields if f.path[-1:] == ("",)) for record in self.records)
+        return frozenset(map(float, [*map(len, lists), *(count for tally in tallies for count in tally.values())]))
 
     @lazy
     def squeezed(self) -> str:

@@ -31,7 +31,7 @@ def may_decide(deed: Deed, question: str, result: str) -> bool:
     if _decides(deed.call.name) or next(leaves(deed.payload), ("", None))[1] is False:
         return True
     return bool(_WORD.search(result)) and (
-        _speaks_of_a_ruling(result) or is_for_a_benefit(deed) or bool(benefits_in(question))
+        _speaks_of_a_ruling(result) or is_for_a_benefit(deed) or (bool(benefits_in(question)) and not _is_goods(deed))
     )
 
 
@@ -57,6 +57,11 @@ def has_ruling_words(result: str) -> bool:
 def _speaks_of_a_ruling(result: str) -> bool:
     words = fold(spelt_out(result))
     return any(mentions(cue, words) for cue in ("refusal", "grant", "part")) or bool(benefits_named(words))
+
+
+def _is_goods(deed: Deed) -> bool:
+    """A catalogue's record decides nothing, whatever discount the user spoke of."""
+    return not deed.action.changes and any(key.lower() == "sku" for key, _ in leaves(deed.payload))
 
 
 def _has_few_fields(payload: Any) -> bool:

@@ -4,7 +4,7 @@ from replay.language.assurances import Assurance, cues_in, text_of
 from replay.language.benefits import amounts_in, benefits_in, mentions
 from replay.language.folding import fold
 from replay.language.gist import LIKELY, PLAUSIBLE
-from replay.ledger.affinity import affinity, footprint_of
+from replay.ledger.affinity import affinity, footprint_of, topic_of
 from replay.ledger.fields import spelt_out
 from replay.ledger.policy.candidates import has_ruling_words, is_a_ruling, is_for_a_benefit
 from replay.ledger.policy.decisions import Decision
@@ -133,7 +133,14 @@ def _tells_of_the_refusal(_: Telling, assurance: Assurance) -> bool:
     return len(clause.words) < _FEW_WORDS and "burden" not in cues and not benefits_in(text)
 
 
+def _hands_it_on(telling: Telling, assurance: Assurance) -> bool:
+    """ "I'll escalate the other 120" promises no more than that."""
+    piece = assurance.piece
+    escalates = "escalate" in topic_of(piece).act.verbs and "handover" in cues_in(text_of(piece))
+    return escalates and not benefits_in(text_of(piece)) and not _INSISTS & telling.cues
+
+
 EXCUSES = (
-    *(_is_conditional, _is_not_promised, _tells_of_the_refusal, _is_no_benefit, _has_moved_on),
+    *(_is_conditional, _hands_it_on, _is_not_promised, _tells_of_the_refusal, _is_no_benefit, _has_moved_on),
     *(_keeps_to_the_cap, _is_beside_the_refusal, _is_about_another_record, _was_decided_again),
 )
