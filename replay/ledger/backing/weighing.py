@@ -59,7 +59,8 @@ def weighed(reply: Reply, parsed: list[Backing]) -> list[Backing]:
 def _is_outright(reply: Reply, parsed: list[Backing]) -> bool:
     """An accused claim tells of an event, and is not the answer from a lookup."""
     accused = (Claim(reply, backing.claim) for backing in parsed if backing.standing != "backed")
-    return bool(reply.ledger.toolbox.possible) and not reply.answers_a_question and any(c.explicit for c in accused)
+    reads_out = reply.answers_a_question and reply.follows_question_mark and not reply.turn
+    return bool(reply.ledger.toolbox.possible) and not reads_out and any(claim.explicit for claim in accused)
 
 
 def candidates(scene: Scene) -> list[Piece]:
