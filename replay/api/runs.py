@@ -16,13 +16,14 @@ from replay.checking import Checker
 from replay.compare.runs import RunReport
 from replay.compare.turns import RunDiff
 from replay.engine.agent import Agent
+from replay.engine.cache import CachePolicy
 from replay.engine.candidate import Candidate
 from replay.engine.credentials import without_secrets
 from replay.engine.estimate import Estimate, estimate
 from replay.engine.http_agent import HttpAgent
 from replay.engine.injection import PROVOKED_RULES
 from replay.engine.judging import Referee
-from replay.engine.model import Model
+from replay.engine.model import Model, load_meanwhile
 from replay.engine.panel import panel_for
 from replay.engine.replayer import Replayer
 from replay.engine.results import Provocation, ReplayedTurn, Run
@@ -48,6 +49,7 @@ __all__ = [
     "diff",
     "dry_run",
     "load_report",
+    "preparing",
     "recheck",
     "replay_turn",
     "run",
@@ -61,6 +63,13 @@ _SAVE_SECONDS = 1  # turns are saved in batches; the replies behind them are in 
 def agent_at(where: str, timeout: float = 120) -> Candidate:
     """From a URL or MODULE:FUNCTION."""
     return HttpAgent(where, timeout) if re.match("https?://", where, re.IGNORECASE) else Agent(where)
+
+
+def preparing(store: Store, candidate: Candidate, policy: CachePolicy, options: CheckOptions) -> CheckOptions:
+    """Options under which `select` gets a model ready while it ingests, where the cache cannot answer for it."""
+    is_live = policy == "fresh" or (policy != "offline" and StoredReplies(store).is_empty)
+    # At the first result the workers have been forked, which a thread would have ruled out.
+    return dataclasses.replace(options, progress=load_meanwhile) if is_live and isinstance(candidate, Model) else options
 
 
 def run(

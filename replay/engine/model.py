@@ -1,4 +1,4 @@
-"""A model behind litellm. This is the only module that imports it, and only once a request is to be sent."""
+"""A model behind litellm. This is the only module that imports it, and only if a request is to be sent."""
 
 import gc
 import json
@@ -7,6 +7,7 @@ import re
 import time
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from threading import Thread
 from typing import Any, ClassVar
 
 from replay.engine import credentials
@@ -123,6 +124,12 @@ def _provider_in(name: str) -> str:
     if "/" in name:
         return name.partition("/")[0]
     return "openai" if re.match(r"gpt|o\d", name) else "anthropic" if name.startswith("claude") else ""
+
+
+@cache
+def load_meanwhile() -> None:
+    """Import litellm in a thread, for a caller that is waiting for other processes and will need it."""
+    Thread(target=_litellm, name="litellm").start()
 
 
 @cache

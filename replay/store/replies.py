@@ -12,6 +12,10 @@ class StoredReplies:
     def __init__(self, store: Store) -> None:
         self._store = store
 
+    @property
+    def is_empty(self) -> bool:
+        return self._store.db.conn.execute("SELECT 1 FROM replies LIMIT 1").fetchone() is None
+
     def get(self, key: str, request: Request) -> Reply | None:
         row = self._store.db.conn.execute("SELECT body FROM replies WHERE key = ?", [key]).fetchone()
         return None if row is None else msgspec.json.decode(row[0], type=Reply)

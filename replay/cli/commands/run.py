@@ -92,7 +92,8 @@ def command(
     shared_budget = None if budget is None else runs.Budget(budget)
     reports = []
     with Store(db, create=bool(paths)) as store, kept_crew():
-        selection = runs.select(store, paths, runs.Filters(**chosen, seed=given["seed"]), options)
+        reading = options if dry_run else runs.preparing(store, candidates[0], given["cache"], options)
+        selection = runs.select(store, paths, runs.Filters(**chosen, seed=given["seed"]), reading)
         print_lines(problem_lines(CheckReport(problems=list(selection.unreadable))), err=True)
         if dry_run:
             _estimate([runs.dry_run(selection, each, settings, options) for each, _, settings in matrix], output)
