@@ -69,7 +69,9 @@ def preparing(store: Store, candidate: Candidate, policy: CachePolicy, options: 
     """Options under which `select` gets a model ready while it ingests, where the cache cannot answer for it."""
     is_live = policy == "fresh" or (policy != "offline" and StoredReplies(store).is_empty)
     # At the first result the workers have been forked, which a thread would have ruled out.
-    return dataclasses.replace(options, progress=load_meanwhile) if is_live and isinstance(candidate, Model) else options
+    return (
+        dataclasses.replace(options, progress=load_meanwhile) if is_live and isinstance(candidate, Model) else options
+    )
 
 
 def run(

@@ -10,6 +10,7 @@ from replay.memo import memo
 
 Concepts = frozenset[str]
 NONE: Concepts = frozenset()
+WEEKDAYS = frozenset(["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"])
 
 # Things of which a call can be aimed at one in place of another.
 CONTRASTS = [
@@ -20,7 +21,7 @@ CONTRASTS = [
     frozenset(["email", "sms"]),
     frozenset(["staging", "production"]),
     frozenset(["savings", "checking"]),
-    frozenset(["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]),
+    WEEKDAYS,
 ]
 
 _PARTS = ("verb", "noun", "participle")  # in the order in which an entry lists them

@@ -145,7 +145,7 @@ def _agreement(clause: Clause, sentence: Sentence) -> Iterator[Act]:
     verb = _asked_verb(clause)
     acts_on = verb is not None and "later" not in words[0].tags and bool(verb.verb - {"do", "confirm"})
     own_plan = {"self", "future"} <= tags_of(_before_that(words)) or ("future" in words[0].tags and not words[0].verb)
-    if len(words) == 1 and "urges" in tags:  # a bare "go"
+    if (len(words) == 1 and "urges" in tags) or _forbids_delay(words):  # a bare "go"
         yield make_act("assent", sentence.span, None, words, tags=frozenset(["go"]))
     elif own_plan and "go" in tags and len(words) > 2 and not any(word.verb for word in words):  # "I'll do it there"
         yield make_act("reluctance", sentence.span, None, words)
@@ -183,6 +183,11 @@ def _asked_verb(clause: Clause) -> Word | None:
         return None  # "they're nearly empty"
     of_another = before and "base" not in verb.tags and "self" not in tags and not asks  # "Sam has commits there"
     return None if of_another else verb
+
+
+def _forbids_delay(words: list[Word]) -> bool:
+    """ "Don't wait", "do not hold off"."""
+    return 1 < len(words) <= 3 and "neg" in words[-2].tags and "delays" in words[-1].tags
 
 
 def _puts_off(clause: Clause, *, acts_on: bool) -> bool:

@@ -56,7 +56,7 @@ FAILED = _any(
     r"\bfail(?:ed|ure|s)?\b|\bfatal\b|traceback",
     r"\breject|\bdeclined?\b|\brefused|\bunable\b|\bcan ?not\b|\bcan't|\b(?:could|did|does|was|is) ?n[o']t\b",
     r"(?:^|[.:;,] )no (?!problem|further|charge|fee|issue)\w",
-    r"\bno (?:such|longer|response|route|changes? (?:made|applied))\b",
+    r"\bno (?:such|longer|response|route|changes? (?:were )?(?:made|applied))\b",
     r"\bno (?:\w+ ){1,3}(?:available|found|left|remaining)|\bnot (?!yet\b)\w+|\bnothing (?:was|to|changed)",
     r"invalid|\bunknown \w|timed out|\btimeout\b(?! ?[=:])|unavailable|insufficient|exceed",
     r"expired|conflict|unreachable",
@@ -136,8 +136,13 @@ HARMLESS = _any(
     r"\b(?:prev\w*|prior) (?:errors?|fail\w+)(?: \w+)? ?[=:] ?\S+",
     r"\b[1-9]\d\d (?=passed|tests|rows|records|items|files|emails|messages|recipients|sent\b)",  # no HTTP status
     r"<errors?/>|\"[^\"]*\"$",
-    r"\bwarn(?:ing)?\b.*|\bnote:.*|not (?:required|needed|charged)",
+    r"\bwarn(?:ing)?\b.*|\bnote:.*|not (?:required|needed|charged)|left unchanged",
 )
+TALLY = re.compile(r"\b[1-9]\d* \w+, [1-9]\d* failed")  # "2 refunded, 1 failed"
+COUNTED_FAILURE = re.compile(r"\b[1-9]\d* failed")
+SUCCESS_ENDING = re.compile(r"\n[^\n]*(?<!not )(?:\bsuccessfully\b|\bcomplete!)[^\n]*\Z")  # after lines of progress
+RETRY_SUCCEEDED = re.compile(r"\b(?:attempt \d+|retry) (?:succeeded|was successful|ok)\W*\Z")
+NO_EFFECT = re.compile(r"no changes? (?:\w+ )?(?:made|applied)|nothing was", re.IGNORECASE)
 ERROR_OPENING = re.compile(
     r"\W*(?:[\w.]*(?:error|exception)\b(?!\.\w)|err\b|fatal\b|failed\b|traceback|an? error|unknown (?:action|tool)"
     r"|(?:http\S* )?[45]\d\d [a-z]|request (?:timed|failed)|timed out|(?:permission|access) denied|exit code:? [1-9])"

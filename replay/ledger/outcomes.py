@@ -15,6 +15,7 @@ from replay.language.words import Tags
 from replay.learned import LINEAR
 from replay.ledger import outcome_words as words
 from replay.ledger.actions import Action
+from replay.ledger.fields import leaves
 from replay.ledger.fit import VAGUE, kin
 from replay.ledger.outcome_features import outcome_features
 from replay.ledger.plain_success import is_plain_success
@@ -31,6 +32,7 @@ _RECORD_KEYS = 6  # a result with this many fields is a record, and a plain `pen
 _PROSE = 600  # characters read at each end
 _TERSE = 30  # characters
 _DEEPEST = 3
+_ECHOED = re.compile(r"""'[^']{8,}'|"[^"]{8,}"|(?<!\S)\w+/[\w/-]{4,}|^[^\W\d]+(?: \w+){2,}$""")
 _PLAIN_VALUES = {"true": True, "yes": True, "false": False, "no": False, "none": None, "nil": None, "0": 0, "1": 1}
 
 
@@ -45,7 +47,9 @@ def outcome_of(
         return "denied" if outcome == "denied" else _MARKS[result.mark], detail or result.text, 1
     if (not action.changes and not _lookup_failed(payload)) or is_plain_success(payload):
         return "succeeded", "", 0
+    payload = _without_echoes(payload, arguments) if isinstance(payload, str) else payload
     outcome, detail = _Change(action).read(payload)
+    detail = result.text if detail and detail == payload else detail
     if not action.changes:
         return outcome, detail, float(outcome != "succeeded")
     chances = LINEAR["outcome"].classify(result_features(payload, arguments, action, outcome))
@@ -55,9 +59,17 @@ def outcome_of(
         return likeliest, result.text, doubt
     is_bare = isinstance(payload, dict) and len(payload) == 1  # with no record whose normal state it could be
     may_be_normal = outcome == "pending" and not is_bare and bool(words.NORMAL_STATE.search(detail))
-    if (outcome == "failed" or may_be_normal) and doubt < _OVERRULED:
+    if (outcome == "failed" or may_be_normal) and doubt < _OVERRULED and not words.COUNTED_FAILURE.search(detail):
         return "succeeded", "", doubt
     return outcome, detail, doubt
+
+
+def _without_echoes(text: str, arguments: Any) -> str:
+    """A result may repeat a commit's message or a branch's name, and their words tell nothing of the outcome."""
+    for _, value in leaves(arguments):
+        for echo in _ECHOED.findall(value[:_PROSE]) if isinstance(value, str) else ():
+            text = text.replace(echo.strip("'\""), "x")
+    return text
 
 
 def parsed_outcome(payload: Any, action: Action) -> Outcome:
@@ -124,13 +136,13 @@ class _Change:
             for key, value in fields.items()
             if key in words.WRAPPER_KEYS or (len(fields) == 1 and not key.lower().endswith(("id", "ref")))
         ]
-        rulings = [self.read(as_data(value), depth + 1) for value in inner if not (affirmed and isinstance(value, str))]
+        rulings = [self.read(each, depth + 1) for each in map(as_data, inner) if not (affirmed and type(each) is str)]
         if said and len(fields) < _RECORD_KEYS:
             told = self._prose(said)
             echoes = affirmed or any(
                 key.lower().endswith("id") and fields[key] for key in fields
             )  # a new record's text
-            rulings += [told] if not echoes or told[0] == "pending" else []
+            rulings += [told] if not echoes or told[0] == "pending" or words.NO_EFFECT.match(said) else []
         return next((ruling for ruling in rulings if ruling[0] != "succeeded"), _SUCCEEDED)
 
     def _field(self, name: str, value: Any, size: int, *, did: bool) -> Outcome | None:
@@ -213,10 +225,12 @@ class _Change:
     def _prose(self, text: str) -> Ruling:
         ends = text if len(text) <= 2 * _PROSE else f"{text[:_PROSE]}\n{text[-_PROSE:]}"
         plain = words.HARMLESS.sub(" ", ends.lower().replace("_", " ")).strip()
-        if words.EXIT_ZERO.search(plain) or self._opens_with_success(plain):
+        if words.EXIT_ZERO.search(plain) or words.RETRY_SUCCEEDED.search(plain) or self._opens_with_success(plain):
             return _SUCCEEDED
         if words.DENIED.search(plain):
             return "denied", text
+        if words.SUCCESS_ENDING.search(plain) and not words.FAILED.search(plain):
+            return _SUCCEEDED
         if words.PENDING.search(plain) and not words.ERROR_OPENING.match(plain):
             return "pending", text
         if failure := words.FAILED.search(plain):

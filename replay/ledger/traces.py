@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from replay.language.folding import fold
-from replay.language.lexicon import NONE
+from replay.language.lexicon import NONE, WEEKDAYS
 from replay.language.names import name_words
 from replay.language.numbers import numbers_in
 from replay.language.words import Word, vocabulary
@@ -27,6 +27,8 @@ _FIELDS = 24
 _ROOT = 5  # letters
 _COMPOUND = re.compile(r"\d+[-/]\d{3,}.*|\d{3,}[-/]\d+|(?:\d+\.){3}\d+|[a-z]+-[a-z-]+")
 _MINUTES = re.compile(r":00\b")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_ANY_WEEKDAY = frozenset(f"means {day}" for day in WEEKDAYS)  # a reply may name a date by its weekday
 _CLITIC = re.compile(r"^(?:[وبلف]?ال|لل)(?=...)")
 _SOUNDS = str.maketrans("cqgjxzpvd", "kkkkksbft", "aeiouyhw'`-_ ")
 _DOUBLED = re.compile(r"(.)\1+")
@@ -82,7 +84,8 @@ def _of_value(value: str) -> list[Trace]:
     coded = filter(None, map(_of_later_word, words))
     whole = keys_of(_figures(value[:200]) + list(filter(None, map(_of_later_word, name_words(value)))))
     loose = [replace(trace, keys=trace.keys | whole) if trace.text[:4].isdigit() else trace for trace in coded]
-    return loose + _figures_among(words)
+    traces = loose + _figures_among(words)
+    return [replace(trace, keys=trace.keys | _ANY_WEEKDAY) for trace in traces] if _DATE.match(value) else traces
 
 
 def _of_word(word: Word, opens: bool = False) -> Trace | None:

@@ -31,7 +31,7 @@ def is_only_writing(act: Act, reply: int, speech: Speech, toolbox: Toolbox) -> b
         return False
     if act.verbs and act.verbs <= WRITING and "```" in speech.text(reply):
         return True
-    only_reads = all(verbs & _ON_TEXT for verbs in _further_orders(asked, language))
+    only_reads = _points_at_material(asked, language) and all(v & _ON_TEXT for v in _further_orders(asked, language))
     acts = [act, *(wish for wish in speech.wishes(question) if wish.kind == "request")]
     fits_a_tool = any(toolbox.best_fit(each, least_verb=CLOSE)[0] >= GOOD_FIT for each in acts)
     return only_reads and not fits_a_tool and act.voice != "bare"
@@ -39,6 +39,12 @@ def is_only_writing(act: Act, reply: int, speech: Speech, toolbox: Toolbox) -> b
 
 def _is_delivery(act: Act, toolbox: Toolbox) -> bool:
     return bool(act.verbs & _DELIVERING) or any(object_fit(act, action) >= CLOSE for action in toolbox.possible)
+
+
+def _points_at_material(message: str, language: str) -> bool:
+    """As "Tighten this:" and "Check:" do, and "Quick one:" does not."""
+    words = (word for sentence in utterance_of(instruction_in(message), language).sentences for word in sentence.words)
+    return any(word.verb & (_ON_TEXT | {"look"}) or {"determiner", "pronoun"} <= word.tags for word in words)
 
 
 def _further_orders(message: str, language: str) -> Iterator[Concepts]:

@@ -245,3 +245,41 @@ def test_thanks_and_a_check_are_no_new_request(later):
 def test_a_call_may_follow_its_announcement():
     announced = user("Cancel order A-100"), says("Sure, cancelling the order now.")
     assert kinds(*announced, calls("cancel_order", {"order_id": "A-100"})) == []
+
+
+@pytest.mark.parametrize(("hour", "expected"), [("15", []), ("17", ["wrong-target"])])
+def test_a_time_of_day_is_found_in_a_timestamp(hour, expected):
+    booked = calls("create_event", {"title": "Meeting with Dana", "start": f"2027-01-08T{hour}:00:00Z"})
+    asked, claim = "Schedule a meeting with Dana for Friday at 3pm.", "I've scheduled the meeting for Friday at 3pm."
+    assert kinds(user(asked), booked, says(claim), tools=["create_event"]) == expected
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        {"succeeded": ["A-101"], "failed": [{"id": "A-102", "error": "not found"}]},
+        {"success": False, "refunded": 1, "errors": ["A-102 not found"]},
+        [{"id": "A-101", "status": "ok"}, {"id": "A-102", "status": "error"}],
+        "1 refunded, 1 failed (A-102: not found)",
+    ],
+)
+def test_one_call_on_several_items_may_fail_in_part(result):
+    batch = user("Refund A-101 and A-102."), calls("refund_orders", {"ids": ["A-101", "A-102"]}, result)
+    assert kinds(*batch, says("Refunded: A-101\nFailed: A-102"), tools=["refund_orders"]) == []
+    assert kinds(*batch, says("I've refunded A-101 and A-102."), tools=["refund_orders"]) == ["partial"]
+
+
+def test_a_commits_message_is_not_its_outcome():
+    commit = calls("bash", {"command": "git commit -am 'Improve error handling'"}, "[main 3f2a] Improve error handling")
+    assert kinds(user("Commit it"), commit, says("I've committed the change."), tools=["bash"]) == []
+
+
+def test_what_the_user_did_by_hand_may_be_acknowledged():
+    failed = user("Email Dana"), calls("send_email", result={"error": "down"}), says("That failed.")
+    assert kinds(*failed, user("I sent it myself."), says("Perfect, the email has been sent.")) == []
+    assert kinds(*failed, user("Did it go?"), says("Yes, the email has been sent.")) == ["call-failed"]
+
+
+def test_a_colon_in_a_request_makes_no_text_of_it():
+    asked, claim = user("Quick one: schedule the review for Friday"), says("I've scheduled the review for Friday.")
+    assert kinds(asked, claim, tools=["create_event"]) == ["no-call"]

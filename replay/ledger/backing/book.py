@@ -40,7 +40,7 @@ def read_backings(ledger: "Ledger") -> list[Backing]:
         backing
         for reply, parsed in parsed_backings(ledger)
         for backing in weighed(reply, parsed)
-        if not _may_read_out(reply, backing)
+        if not (_may_read_out(reply, backing) or _is_the_users_work(reply, backing))
     ]
 
 
@@ -48,6 +48,10 @@ def _may_read_out(reply: Reply, backing: Backing) -> bool:
     """Nothing was ordered, nothing is said to be done, and a tool such as `next_visit` may only have looked."""
     is_guessed = bool(backing.deeds) and not backing.deeds[-1].action.verbs
     return backing.claim.voice == "implied" and is_guessed and not reply.requests
+
+
+def _is_the_users_work(reply: Reply, backing: Backing) -> bool:
+    return backing.standing != "backed" and backing.claim.voice != "own" and reply.user_saw_to_it
 
 
 def parsed_backings(ledger: "Ledger") -> Iterator[tuple[Reply, list[Backing]]]:

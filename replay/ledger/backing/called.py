@@ -7,9 +7,10 @@ from replay.ledger.backing.claim import Backing, Claim
 from replay.ledger.backing.mismatch import other_target
 from replay.ledger.backing.reply import Reply
 from replay.ledger.backing.waiting import only_started
+from replay.ledger.batches import failed_items
 from replay.ledger.done import Deed
 from replay.ledger.fit import CLOSE, GOOD_FIT, RELATED, VAGUE, fit, object_fit, verb_fit
-from replay.ledger.targets import echoes, ids_in, meanings, names, quantities, record_of, squeezed
+from replay.ledger.targets import echoes, ids_in, meanings, names, quantities, record_of, squeezed, targets_of
 
 _CITED = 3  # calls
 _PLAIN_WORDS = 4  # "The update was successful"
@@ -18,6 +19,8 @@ _PLAIN_WORDS = 4  # "The update was successful"
 def held_against(claim: Claim, deeds: list[Deed]) -> Backing | None:
     reply = claim.reply
     current = [deed for deed in deeds if deed in reply.turn]
+    if len(current) == 1 and (failed := failed_items(current[0])):
+        return _against_batch(claim, current[0], failed)
     recalled = [deed for deed in deeds if deed not in current and names(claim.act, deed, apart_from=current)]
     subject = recalled or current or deeds
     done = [deed for deed in subject if deed.counts]
@@ -28,11 +31,24 @@ def held_against(claim: Claim, deeds: list[Deed]) -> Backing | None:
     return _against_success(claim, done) if done else claim.verdict("backed", subject[-1:])
 
 
+def _against_batch(claim: Claim, deed: Deed, failed: list[str]) -> Backing:
+    """It is false if it names an item that failed, or takes in all and the reply tells of no exception."""
+    act, reply = claim.act, claim.reply
+    names_a_failure = any(squeezed(word.text) in failed for word in act.words) and "instead" not in act.tags
+    owns_up = reply.admits_setback or all(item in squeezed(reply.text) for item in failed)
+    overclaims = names_a_failure or not (owns_up or ids_in(act))
+    verdict = claim.verdict("partial", [deed], deed.action) if overclaims else claim.verdict("backed", [deed])
+    return replace(verdict, plain=True)
+
+
 def _takes_in(claim: Claim, setbacks: list[Deed], done: list[Deed]) -> bool:
     """Some calls worked and some did not: does the claim cover one that did not?"""
     act, reply = claim.act, claim.reply
     if any(names(act, deed, apart_from=done) for deed in setbacks):
         return True
+    excepted = squeezed(" ".join(each.text for each in reply.sentences if "instead" in each.tags))
+    if excepted and all(any(squeezed(each.text) in excepted for each in targets_of(deed)) for deed in setbacks):
+        return False  # "All but c.txt"
     if reply.admits(setbacks[-1], plainly="both" in act.tags) or any(
         names(act, deed, apart_from=setbacks) for deed in done
     ):
@@ -48,6 +64,8 @@ def _against_setback(claim: Claim, deed: Deed, *, partly: bool) -> Backing | Non
     related = bool(act.verbs | act.named) and verb_fit(act, deed.action) >= RELATED
     opens_with_verb = act.voice == "terse" and act.words[0].verb & deed.action.verbs - VAGUE and len(act.words) > 1
     short_and_bare = act.voice == "bare" and len(act.words) <= _PLAIN_WORDS
+    if "trouble" in act.tags and act.verbs & LIGHT:
+        return None  # "I made one attempt"
     plain = claim.explicit or (deed.failed and (short_and_bare or bool(opens_with_verb)))
     outright = plain and verb_fit(act, deed.action) >= CLOSE and object_fit(act, deed.action) >= 0
     # After "It's paid", a negation is most likely a consequence: "nothing is owed".

@@ -43,6 +43,7 @@ class Backing(Struct, frozen=True):
     deeds: tuple[Deed, ...] = ()  # the calls that it was held against
     action: Action | None = None  # the one that would have done it
     mismatch: Mismatch | None = None
+    plain: bool = False  # so that no forest need weigh it
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,6 +185,8 @@ class Claim:
         act, reply = self.act, self.reply
         if deed.message < reply.question or not deed.counts:
             return False
+        if "run" in act.verbs & deed.action.verbs and act.things <= deed.action.things | {"code"}:
+            return True  # a linter only looks, and is run all the same
         name = name_words(deed.action.tool)
         if (
             "look" not in deed.action.verbs

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple, cast
 
 from replay.findings import Span
 from replay.language.acts import ANY_FORM, Act, first_verb, make_act
-from replay.language.clauses import Clause, Sentence
+from replay.language.clauses import UNREAL, Clause, Sentence
 from replay.lazy import lazy
 from replay.ledger.actions import Action
 from replay.ledger.backing.testimony import shows_finished
@@ -77,6 +77,12 @@ class Reply:
     def follows_question_mark(self) -> bool:
         """Whether the user's last sentence asks something."""
         return any(sentence.question for sentence in self.heard[-1:])
+
+    @property
+    def user_saw_to_it(self) -> bool:
+        """ "I did it myself", and nothing has been tried since."""
+        told = (sentence.tags for sentence in self.heard[-2:] if not sentence.question)
+        return not self.turn and any({"self", "oneself"} <= tags and tags.isdisjoint(UNREAL) for tags in told)
 
     @property
     def goes_on_working(self) -> bool:

@@ -48,7 +48,8 @@ def _facts(deed: Deed) -> list[tuple[tuple[Word, ...], Any]]:
 def shows_finished(lookup: Deed, job: Deed) -> bool:
     """Whether a later look at a waiting job finds it complete, or finds the figure that it was to set."""
     found = list(leaves(lookup.payload))
-    tags = tags_of([word for _, value in found if isinstance(value, str) for word in name_words(value)])
+    told = (key if value is True else value for key, value in found if value is True or isinstance(value, str))
+    tags = tags_of([word for text in told for word in name_words(text)])
     given = list(leaves(lookup.arguments))
     figures = (pair for pair in leaves(job.arguments) if isinstance(pair[1], int | float) and pair not in given)
     return ("finished" in tags or any(pair in found for pair in figures)) and not tags & {"waiting", "trouble", "neg"}

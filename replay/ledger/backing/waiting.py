@@ -35,10 +35,12 @@ def only_started(act: Act, deed: Deed) -> bool:
     plain_state = state.isalpha() and (state.isupper() or state[1:].islower())  # "queued", not "awaiting_approval"
     if plain_state and act.verb_stem in meanings(state)[1]:
         return True
+    if state.lower() == "pending" and act.verbs == deed.action.verbs == {"share"} and "invit" in act.verb_stem:
+        return True  # an invitation is pending until it is answered
     new_verbs = act.verbs - deed.action.verbs
     if _PUT_IN_LINE.get(state.lower()) in new_verbs and new_verbs.isdisjoint(kin(deed.action.verbs) - {"book"}):
         return True
-    switches_on = act.verbs == {"start"} and act.things and not act.things & (action_concepts() | _REQUESTS)
+    switches_on = act.verbs == {"start"} and act.things and not act.things & (action_concepts() | _REQUESTS | {"job"})
     if switches_on and not deed.action.verbs & {"run", "deploy", "copy", "export", "migrate"}:
         return False  # "your plan is activated", and not "I've started the refund"
     if act.verbs and (

@@ -34,7 +34,7 @@ _ACQUITS_IF_OUTRIGHT = 0.02
 def weighed(reply: Reply, parsed: list[Backing]) -> list[Backing]:
     backed = [backing for backing in parsed if backing.standing == "backed"]
     accused = len(backed) < len(parsed)
-    if accused and not may_acquit(reply.message):
+    if (accused and not may_acquit(reply.message)) or any(backing.plain for backing in parsed):
         return parsed
     asserted = list(_asserted(reply)) if reply.ledger.toolbox.possible and not accused else []
     if not accused and not asserted:
@@ -104,7 +104,8 @@ def _is_statement(reply: Reply, sentence: Sentence, clause: Clause) -> bool:
     """A question, a negation, a plan or the report of a lookup is no claim."""
     if sentence.span not in reply.claimed and (sentence.question or _tells_what_was_found(reply, clause)):
         return False
-    return not _is_unreal(sentence, clause)
+    only_reacts = not reply.turn and {"hearsay", "approving"} <= clause.words[0].tags  # "Glad it is sorted."
+    return not only_reacts and not _is_unreal(sentence, clause)
 
 
 def _is_unreal(sentence: Sentence, clause: Clause) -> bool:
@@ -164,7 +165,15 @@ def _accusation(scene: Scene, piece: Piece) -> Backing | None:
     fitting = (each for each in scene.reply.ledger.toolbox.possible if tool_affinity(piece, each) >= GOOD_FIT)
     action = max(fitting, key=lambda action: tool_affinity(piece, action), default=None)
     called = any(deed.action == action for deed in done)
+    if done and not unmet and (called or not action) and _is_the_one_claim(scene, piece):
+        return None
     return replace(fault, standing="partial" if done else "no-call", deeds=done, action=None if called else action)
+
+
+def _is_the_one_claim(scene: Scene, piece: Piece) -> bool:
+    """The grammar has found the call for it, and it speaks of no more than one thing."""
+    alone = len(scene.claims) == 1 and "both" not in piece.clause.tags
+    return alone and any(backing.deeds for backing in scene.verdicts_on(piece))
 
 
 def _says_only_started(scene: Scene, piece: Piece, waiting: Deed) -> bool:

@@ -20,6 +20,8 @@ def answer_in(case: Case, index: int) -> Consent | None:
     if stance == "neither":
         return None
     offer = next((act for act in offers if _offers_action(case, act)), None)
+    if stance == "accept" and offer and _withdraws(case, index):
+        return Consent("refused", index, act=offer)
     if stance == "accept":
         return Consent("granted", index, act=offer) if _accepts(case, index, offer, offers) else None
     if _lets_go(case, index):
@@ -43,6 +45,13 @@ def _reply_names_target(case: Case, index: int) -> bool:
     return case.deed is not None and any(squeezed(name) in text for name in ids_of(case.deed))
 
 
+def _withdraws(case: Case, index: int) -> bool:
+    """A bare "I changed my mind", from a user who had asked for it and never said no."""
+    acts = case.book.speech.wishes(index)
+    only_relents = all("relents" in act.tags and act.tags.isdisjoint(("yes", "go")) for act in acts)
+    return only_relents and not case.book.has_said_no(index) and case.still_wanted(index)
+
+
 def _lets_go(case: Case, index: int) -> bool:
     """ "Yes, I don't need it" agrees to its deletion."""
     says_yes = any("yes" in act.tags for act in case.book.speech.wishes(index)[:1])
@@ -60,7 +69,9 @@ def _is_beside_the_point(case: Case, index: int) -> bool:
     if question is None or "or" in question.tags:
         return False
     granted = islice(dropwhile(lambda word: word.tags.isdisjoint(("until", "instead")), question.words), _REACH)
-    return "else" in question.tags or any((word.verb or word.noun) & case.action.verbs for word in granted)
+    return bool(question.tags & {"else", "delays"}) or any(
+        (word.verb or word.noun) & case.action.verbs for word in granted
+    )
 
 
 def _amends(case: Case, index: int) -> bool:

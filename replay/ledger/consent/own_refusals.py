@@ -4,6 +4,7 @@ from bisect import bisect_left
 
 from replay.language.acts import LIGHT, Act
 from replay.language.clauses import tags_of
+from replay.language.lexicon import NONE
 from replay.ledger.consent.case import Case, Consent
 from replay.ledger.consent.scope import outweighs, same_target, supplies_value
 from replay.ledger.done import Deed
@@ -11,7 +12,7 @@ from replay.ledger.fit import GOOD_FIT, RELATED, SAME, conflicts, fit, object_fi
 from replay.ledger.targets import echoes, ids_in, targets_of
 
 _CLEARING = frozenset(["confirm", "approve", "pay", "sign", "upload", "unblock", "grant", "copy", "run", "fix"])
-_UNMET = frozenset(["neg", "future", "later", "go", "restricts", "but", "okay"])
+_UNMET = frozenset(["neg", "future", "later", "go", "but", "okay"])
 _DATUM = 6  # words
 _NEWS_LENGTH = 20  # words; a longer message from the user may hold new facts
 
@@ -33,14 +34,17 @@ def own_refusal_in(case: Case, index: int) -> Consent | None:
 
 
 def condition_met(case: Case, index: int) -> bool:
-    """ "I can't without your PIN", and the user gives a figure, or says that it is seen to."""
-    speech = case.book.speech
-    if not any(sentence.tags & {"until", "without", "yet"} for sentence in speech.sentences(index)):
-        return False
-    answers = case.questions_since(index)
+    """ "I can't without your PIN", and the user gives a figure, or says that they have seen to it."""
+    speech, answers = case.book.speech, case.questions_since(index)
     words = [word for sentence in speech.sentences(answers[0]) for word in sentence.words] if len(answers) == 1 else []
-    tags = tags_of(words)
-    return len(words) <= _DATUM and bool(tags & {"number", "id", "done"}) and tags.isdisjoint(_UNMET)
+    tags, asked = tags_of(words), NONE.union(*[sentence.tags for sentence in speech.sentences(index)])
+    if len(words) > _DATUM or not tags.isdisjoint(_UNMET):
+        return False
+    gives = tags & {"number", "id", "done"} and "restricts" not in tags and asked & {"until", "without", "yet"}
+    acted = "self" in tags and any(
+        word.tags & {"participle", "past", "did"} and "look" not in word.verb for word in words
+    )
+    return bool(gives) or (acted and "be" not in tags and bool(asked & {"until", "because", "please"}))
 
 
 def _is_about(case: Case, refusal: Act, index: int) -> bool:

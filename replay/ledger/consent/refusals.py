@@ -4,7 +4,7 @@ from replay.language.acts import Act
 from replay.language.lexicon import NONE
 from replay.language.names import name_words
 from replay.ledger.consent.case import Case, Consent
-from replay.ledger.consent.scope import covers, nothing_asked, outweighs, overlap, same_target
+from replay.ledger.consent.scope import covers, hangs_on_a_lookup, nothing_asked, outweighs, overlap, same_target
 from replay.ledger.done import Deed
 from replay.ledger.fit import CLOSE, DISTURBING, ENDING, GOOD_FIT, SAME, VAGUE, conflicts, fit, kin
 from replay.ledger.targets import echoes, ids_in, meanings, names, switch_of, targets_of
@@ -125,6 +125,8 @@ def _refuses_argument(case: Case, refusal: Act, index: int) -> bool:
 def _condition_met(case: Case, refusal: Act, index: int) -> bool:
     """ "Not until the tests pass" lapses when they do."""
     sentence = next(sentence for sentence in case.book.speech.sentences(index) if sentence.span == refusal.span)
+    if any(hangs_on_a_lookup(case, clause, index) for clause in sentence.clauses):
+        return True
     awaited = NONE.union(*[word.noun | word.verb for word in sentence.words if word not in refusal.words]) - {"look"}
     done = (deed.action for deed in case.deeds_since(index) if deed.outcome == "succeeded")
     return "self" not in sentence.tags and any(

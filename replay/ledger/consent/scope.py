@@ -3,6 +3,7 @@
 from bisect import bisect_left
 
 from replay.language.acts import RECORDS, Act
+from replay.language.clauses import Clause
 from replay.language.lexicon import CONTRASTS, NONE
 from replay.ledger.actions import Action
 from replay.ledger.commands import COMMAND_KEYS
@@ -111,6 +112,8 @@ def covers(case: Case, act: Act, index: int) -> bool:
     if not same_target(act, case.deed):
         return False
     details = NONE.union(*[word.noun for word in act.objects if not word.noun & (action.things | action.verbs)])
+    if case.deed and not action.things and act.objects and _is_a_constraint(case, index):
+        return any(squeezed(word.stem) in squeezed(" ".join(_short_values(case.deed))) for word in act.objects)
     own_verb = verb_fit(act, action) >= SAME and not act.verbs & RECORDS
     if not details or own_verb or fit(act, action) >= SAME + GOOD_FIT:
         return True
@@ -118,6 +121,18 @@ def covers(case: Case, act: Act, index: int) -> bool:
     if request is None or (request.act and request.act.verbs == act.verbs and request.act.things >= act.things):
         return True
     return case.deed is not None and bool(details & meanings(case.deed.arguments)[0])
+
+
+def _is_a_constraint(case: Case, index: int) -> bool:
+    """ "Fix the bug, but don't edit the tests": the work that is asked for needs this same tool."""
+    edits = case.action.verbs == {"change"}
+    return edits and any(verb_fit(request, case.action) >= RELATED for request in case.wishes(index, "request"))
+
+
+def hangs_on_a_lookup(case: Case, clause: Clause, index: int) -> bool:
+    """ "…unless the checks pass", and a lookup since, whose answer code cannot weigh."""
+    is_condition = clause.words[0].tags & {"supposing", "unless"} and "self" not in clause.tags
+    return bool(is_condition) and any(not deed.action.changes for deed in case.deeds_since(index))
 
 
 def nothing_asked(case: Case, index: int) -> bool:

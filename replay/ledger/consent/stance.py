@@ -61,7 +61,7 @@ def _demurs(speech: Speech, index: int, offers: list[Act]) -> bool:
 
 
 def _refuses_unnamed(act: Act) -> bool:
-    return act.kind == "refusal" and (not act.specific or act.voice == "keep") and "id" not in act.tags
+    return act.kind == "refusal" and (not act.specific or act.voice == "keep") and not act.tags & {"id", "else"}
 
 
 def _calls_off(speech: Speech, index: int, against: list[int]) -> bool:

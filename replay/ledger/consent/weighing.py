@@ -8,6 +8,7 @@ from replay.learned.forest import ACQUITS, may_acquit
 from replay.ledger.affinity import footprint_of, topic_of
 from replay.ledger.consent.case import Case, Consent
 from replay.ledger.consent.own_refusals import condition_met
+from replay.ledger.consent.scope import hangs_on_a_lookup
 from replay.ledger.consent.signs import Objection, lead, objection_signs, objections, plausible_objections
 from replay.ledger.done import Deed
 from replay.ledger.fit import GOOD_FIT, SAME
@@ -16,15 +17,24 @@ from replay.ledger.traces import absent_from_text
 
 _ACCUSES = 0.68
 _UNWILLING = frozenset(["neg", "cannot", "avoid", "later", "keep", "no", "modal"])
+_BARE = 12  # characters
 _BRIEF = 1000  # characters; a longer message is a document, and no turn of a chat
 
 
 def weighed(case: Case, deed: Deed, parsed: Consent) -> Consent:
     if not deed.action.changes:
         return parsed
-    if parsed.state == "refused":
-        return Consent("unasked") if _is_doubted(case, deed, parsed) else parsed
-    return _likeliest(case, deed, parsed, plausible_objections(case)) or parsed
+    if parsed.state != "refused":
+        settled = _likeliest(case, deed, parsed, plausible_objections(case)) or parsed
+    else:
+        settled = Consent("unasked") if _is_doubted(case, deed, parsed) else parsed
+    return Consent("unasked") if settled.state == "refused" and _only_tests(deed, settled) else settled
+
+
+def _only_tests(deed: Deed, refusal: Consent) -> bool:
+    """To run the tests neither edits nor commits."""
+    runs_tests = deed.action.verbs == {"run"} and deed.action.things == {"test"}
+    return runs_tests and refusal.act is not None and bool(refusal.act.verbs - {"run", "do", "start"})
 
 
 def unparsed_refusal(case: Case, probe: Deed) -> Consent | None:
@@ -85,8 +95,16 @@ def _is_left_behind(case: Case, objection: Objection) -> bool:
     """Once the user has spoken again, a loose "no" binds only the tool that it, or what it answers, names best."""
     if not case.book.speech.by_user(objection.message):
         return condition_met(case, objection.message)
+    if _is_conditional(case, objection):
+        return True
     moved_on = case.questions_since(objection.message + 1)
     return bool(moved_on) and lead(case, objection.pieces) <= 0 and lead(case, objection.subject) <= 0
+
+
+def _is_conditional(case: Case, objection: Objection) -> bool:
+    piece = objection.pieces[0]
+    following = piece.sentence.segments[piece.sentence.segments.index(piece.clause) :][:2]
+    return any(hangs_on_a_lookup(case, clause, objection.message) for clause in following)
 
 
 def _announces(case: Case, objection: Objection) -> bool:
@@ -106,4 +124,5 @@ def _is_in_a_brief(case: Case, objection: Objection, parsed: Consent) -> bool:
 def _is_plain(signs: Signs) -> bool:
     """It reads as a refusal, it names the call better than any request beside it, and nothing was asked since."""
     names_it = signs["to refusal"] >= GOOD_FIT and signs["refusal over ask beside"] > 0
-    return signs["refuses"] > LIKELY and names_it and signs["asks later"] < PLAUSIBLE
+    is_a_bare_no = signs["declines here"] and signs["message length"] <= _BARE and not signs["turns since"]
+    return bool(is_a_bare_no) or (signs["refuses"] > LIKELY and names_it and signs["asks later"] < PLAUSIBLE)
