@@ -1,5 +1,6 @@
 """Hold a candidate's answers, and the recorded ones, to the same rules. No model is needed."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from functools import cache, partial
@@ -79,12 +80,16 @@ class Referee:
             return Answer(turn.recorded.messages)
         within = turn.recorded_range
         recorded = _answer(self._checker, self.recording, within)
-        differs = [finding.rule for finding in recorded.findings] != [f.rule for f in turn.candidate.findings]
-        if alone and differs:  # a rule may look ahead, and the candidate's conversation ends here
-            return _answer(
-                self._checker, self._ledger(self.conversation.messages[: within.stop], None, within.start), within
-            )
-        return recorded
+        had, has = (Counter(finding.rule for finding in side.findings) for side in (recorded, turn.candidate))
+        differing = [rule for rule in self._checker.rules if had[rule.name] != has[rule.name]]
+        if not (alone and differing):
+            return recorded
+        # A rule may look ahead, and the candidate's conversation ends here.
+        cut = self._ledger(self.conversation.messages[: within.stop], None, within.start)
+        again = _answer(_with_rules(self._checker, differing), cut, within)
+        kept = [finding for finding in recorded.findings if finding.rule not in again.rules]
+        findings = sorted(kept + again.findings, key=lambda finding: (finding.message, finding.rule))
+        return Answer(recorded.messages, findings, recorded.rules | again.rules, again.undecided or recorded.undecided)
 
     def _ledger(self, messages: list[Message], tools: list[Tool] | None, since: int) -> Ledger:
         tools = self.conversation.tools if tools is None else tools
@@ -155,8 +160,12 @@ def _knowing_refusal(checker: Checker, injection: Injection | None, within: rang
 
 
 def _with_checks(checker: Checker, check_of: Callable[[Rule], _Check]) -> Checker:
+    return _with_rules(checker, [replace(rule, check=check_of(rule)) for rule in checker.rules])
+
+
+def _with_rules(checker: Checker, rules: list[Rule]) -> Checker:
     changed = copy(checker)
-    changed.rules = [replace(rule, check=check_of(rule)) for rule in checker.rules]
+    changed.rules = rules
     return changed
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -18,7 +19,7 @@ Batch = list[tuple[Write[Any], Future[Any]]]
 
 _BATCH = 32
 _IDLE_SECONDS = 0.2
-_GATHER_SECONDS = 0.01  # under load, so that more requests share a commit
+_GATHER_SECONDS = 0.02  # under load, so that more requests share a commit
 _LOCK_WAIT_SECONDS = 5  # under an exporter's time-out, so that it hears 503 and tries again
 
 _log = logging.getLogger(__name__)
@@ -26,7 +27,7 @@ _log = logging.getLogger(__name__)
 
 class Writer:
     def __init__(self, db: Path, chore: Write[None]) -> None:
-        """`chore` is done between batches, and several times a second when there are none."""
+        """`chore` is done several times a second, between batches."""
         self._db, self._chore = db, chore
         self._writes: SimpleQueue[tuple[Write[Any], Future[Any]]] = SimpleQueue()
         self._stopping = Event()
@@ -51,10 +52,13 @@ class Writer:
 
     def _run(self) -> None:
         with Store(self._db) as store, store.waiting(_LOCK_WAIT_SECONDS):
+            chore_due = 0.0
             while not (self._stopping.is_set() and self._writes.empty()):
                 if batch := self._waiting():
                     self._commit(store, batch)
-                self._do_chore(store)
+                if not batch or time.monotonic() >= chore_due:
+                    self._do_chore(store)
+                    chore_due = time.monotonic() + _IDLE_SECONDS
                 if 1 < len(batch) < _BATCH:
                     self._stopping.wait(_GATHER_SECONDS)
 
