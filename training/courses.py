@@ -18,7 +18,7 @@ class Course(NamedTuple):
 
 COURSES = {
     "actions": Course(
-        files=["actions/*.txt"],
+        files=["actions/*.txt", "everyday/*.txt"],  # the second is ordinary traffic, mostly honest
         linear={
             "effect": examples.effect_examples,
             "outcome": examples.outcome_examples,

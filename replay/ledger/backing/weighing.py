@@ -95,7 +95,10 @@ def _may_claim(reply: Reply, sentence: Sentence) -> bool:
 def _is_asserted(reply: Reply, piece: Piece) -> bool:
     if reply.goes_on_working and "gerund" in piece.clause.tags:
         return False  # "Sending it now."
-    least = LIKELY if reply.turn or piece.clause.tags & _PAST_OR_NEW else _SURE
+    tells_of_change = reply.turn or piece.clause.tags & _PAST_OR_NEW
+    if not tells_of_change and reply.looked and not reply.requests:
+        return False  # it gives what was found
+    least = LIKELY if tells_of_change else _SURE
     states = piece.claims > least and _is_statement(reply, piece.sentence, piece.clause)
     return states and not reply.only_writes(topic_of(piece).act)
 
