@@ -1,21 +1,22 @@
 """Store what was checked, with what the store already holds of the same conversations, and add up what it came to."""
 
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 from msgspec import Struct
 
-from replay.checking import Checked, Checker, CheckReport
+from replay.checking import Checked, CheckReport
 from replay.conversation import Conversation
 from replay.importers import Unreadable
 from replay.store import Store
 from replay.store.conversations import Change, save_unreadable
 from replay.store.journals import with_stored_journal
-from replay.store.parts import with_stored_parts
+from replay.store.parts import Check, with_stored_parts
 from replay.store.revisions import Revision, save_revision
 
 Judged = tuple[Conversation, Checked]
+Journalled = Callable[[Store, Conversation], Conversation]  # gives the same one back if it has nothing to add
 
 
 class Ingested(Struct):
@@ -32,8 +33,14 @@ class Ingested(Struct):
 
 
 class Receipt:
-    def __init__(self, store: Store, checker: Checker, report: CheckReport | None = None) -> None:
-        self.store, self._checker = store, checker
+    def __init__(
+        self,
+        store: Store,
+        check: Check,
+        report: CheckReport | None = None,
+        journalled: Journalled = with_stored_journal,
+    ) -> None:
+        self.store, self._check, self._journalled = store, check, journalled
         self.ingested = Ingested(report or CheckReport(), [], Counter())
         self._kept: set[str] = set()
 
@@ -43,20 +50,25 @@ class Receipt:
             self.keep_unreadable(record)
         else:
             with self.store.writing():
-                self.keep(*self.completed(*record, beside=self._kept, growing=False))
+                self.keep(*self.completed(*record, beside=self._kept))
 
     def completed(
-        self, conversation: Conversation, checked: Checked, *, beside: Container[str], growing: bool
+        self,
+        conversation: Conversation,
+        checked: Checked | None = None,
+        *,
+        beside: Container[str] = (),
+        growing: bool = False,
     ) -> tuple[Conversation, Checked, list[Revision]]:
-        """With its stored journal and parts, and the rows that it then supersedes. The keys `beside` it are no parts.
+        """With its journal and stored parts, checked anew if they add to it, and the rows that it then supersedes.
 
-        One that is `growing` will be assembled again without the parts, so it takes none in.
+        The keys `beside` it were read with it, and so are no parts of it.
         """
-        whole = with_stored_journal(self.store, conversation)
+        whole = self._journalled(self.store, conversation)
         joined: list[Revision] = []
         if whole.assembled_from:
-            whole, joined = with_stored_parts(self.store, whole, self._checker, beside, splicing=not growing)
-        return whole, checked if whole is conversation else self._checker.check(whole), joined
+            whole, joined = with_stored_parts(self.store, whole, self._check, beside, growing=growing)
+        return whole, checked if checked and whole is conversation else self._check(whole), joined
 
     def keep(self, conversation: Conversation, checked: Checked, earlier: Sequence[Revision] = ()) -> Revision:
         with self.store.writing():

@@ -33,7 +33,7 @@ def ingest(
     store: Store, paths: Paths, options: CheckOptions | None = None, into: CheckReport | None = None
 ) -> Ingested:
     options = options or CheckOptions()
-    return _save(Receipt(store, options.checker(), into), judge_logs(paths, options, _judged))
+    return _save(Receipt(store, options.checker().check, into), judge_logs(paths, options, _judged))
 
 
 def ingest_conversations(
@@ -41,7 +41,7 @@ def ingest_conversations(
 ) -> Ingested:
     checker = (options or CheckOptions()).checker()
     judged = (record if isinstance(record, Unreadable) else _judged(checker, record) for record in records)
-    return _save(Receipt(store, checker), judged)
+    return _save(Receipt(store, checker.check), judged)
 
 
 def export(store: Store) -> Iterator[dict[str, Any]]:

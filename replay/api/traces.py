@@ -67,7 +67,7 @@ class Inbox:
         with store.writing():
             jobs = [self._job(store, number, now) for number in _save(store, arrived, now, self._watched)]
             done = [replace(ready[b.digest], bundle=b.number) for b, _ in jobs if b.digest in ready]
-            merged = self.file(Receipt(store, self._intake.checker), done, now)
+            merged = self.file(Receipt(store, self._intake.check), done, now)
             return [job for job in jobs if job[0].digest not in ready] + merged
 
     def file(self, receipt: Receipt, assemblies: Iterable[Assembly], now: float) -> list[Job]:
@@ -93,6 +93,13 @@ class Inbox:
                     if not (assembly and assembly.stands_for(*job)):
                         assembly = assemble(self._intake, *job)
                     self._file(receipt, job[0], assembly, now)
+
+    def judge_again(self, store: Store, key: str, now: float) -> bool:
+        """Have `catch_up` judge a conversation whose spans still wait. False for any other."""
+        with store.writing():
+            if number := stored.waiting_bundle_of(store, key):
+                stored.assemble_by(store, number, now)
+        return bool(number)
 
     def _job(self, store: Store, number: int, now: float) -> Job:
         bundle = stored.load_bundle(store, number)

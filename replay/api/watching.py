@@ -5,11 +5,13 @@ for ingested in Watch(store, ["logs"]).follow():
 """
 
 import time
+from collections import ChainMap
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from replay.api.checks import CheckOptions, Paths
 from replay.api.intake import Intake
@@ -25,7 +27,7 @@ from replay.importers.growing_journal import GrowingJournal
 from replay.importers.reading import Read
 from replay.store import Store
 from replay.store.conversations import load_conversation
-from replay.store.journals import with_stored_journal
+from replay.store.journals import with_rotated_entries
 from replay.store.revisions import Revision, lineage_of, revisions_at_source
 
 _POLL_SECONDS = 1.0
@@ -67,23 +69,20 @@ class Watch:
 
     def look(self) -> Ingested:
         """Ingest what is new since the last look."""
-        receipt = Receipt(self._store, self._intake.checker)
+        receipt = Receipt(self._store, self._intake.check, journalled=self._journalled)
         own = {Path(path).name: Path(path).resolve() for path in (self._store.path, self._options.tools) if path}
         files = [file for file in log_files(self._paths) if file.name not in own or file.resolve() != own[file.name]]
         matched = self._journal.matched
         if self._journal.refresh(files):
             self._keep(receipt, self._journal.faults)
-            self._keep(receipt, self._with_new_entries(self._stored))
+            self._keep_new_entries(receipt)
         if self._journal.is_current:  # or it would seem that the newest calls never ran
             self._keep(receipt, self._added(receipt, self._journal.logs_among(files)))
             self._keep_assembled(receipt)
         if self._journal.matched and not matched:
-            self._keep(receipt, self._with_new_entries(self._stored))
+            self._keep_new_entries(receipt)
         self._inbox.catch_up(receipt, time.time())
-        traced = [key for key in dict.fromkeys(receipt.ingested.keys) if key not in self._stored]
-        self._stored |= dict.fromkeys(traced)
-        if self._journal.files:
-            self._keep(receipt, self._with_new_entries(traced))
+        self._stored |= dict.fromkeys(receipt.ingested.keys)
         return receipt.ingested
 
     def _added(self, receipt: Receipt, files: list[Path]) -> Iterator[Read]:
@@ -93,8 +92,6 @@ class Watch:
             for record in addition.records:
                 if isinstance(record, Unreadable):
                     self._fragments.damaged.add(str(addition.path))
-                else:
-                    self._journal.attach(record)
                 yield record
             self._set_aside(receipt, addition)
 
@@ -106,34 +103,39 @@ class Watch:
             else:
                 self._fragments.add(str(addition.path), assemble, fragments)
 
-    def _with_new_entries(self, keys: Iterable[str]) -> Iterator[Conversation]:
-        for key in list(keys):
-            try:
-                conversation = load_conversation(self._store, key)
-            except ReplayError:  # it has been pruned
-                del self._stored[key]
-                continue
-            before, conversation.journal = (conversation.journal, conversation.gaps), None
-            self._journal.attach(conversation)
-            conversation = self._with_old_entries(conversation)
-            if (conversation.journal, conversation.gaps) != before:
-                yield conversation
+    def _journalled(self, store: Store, conversation: Conversation) -> Conversation:
+        attached = replace(conversation)
+        self._journal.attach(attached)
+        whole = with_rotated_entries(store, attached, followed=conversation.id in self._stored)
+        return conversation if whole.journal is None else whole
 
-    def _with_old_entries(self, conversation: Conversation) -> Conversation:
-        """A journal that has been rotated no longer has them."""
-        return with_stored_journal(self._store, conversation, adding=True)
+    def _keep_new_entries(self, receipt: Receipt) -> None:
+        changed = filter(None, map(self._with_new_entries, list(self._stored)))
+        while batch := [(each, self._intake.check(each)) for each in islice(changed, _BATCH)]:
+            with self._store.writing():
+                for conversation, checked in batch:
+                    receipt.keep(conversation, checked)
+
+    def _with_new_entries(self, key: str) -> Conversation | None:
+        try:
+            stored = load_conversation(self._store, key)
+        except ReplayError:  # it has been pruned
+            del self._stored[key]
+            return None
+        whole = self._journalled(self._store, replace(stored, journal=None))
+        is_changed = (whole.journal, whole.gaps) != (stored.journal, stored.gaps)
+        return whole if is_changed and not self._inbox.judge_again(self._store, key, time.time()) else None
 
     def _keep(self, receipt: Receipt, records: Iterable[Read]) -> None:
         remaining = iter(records)
         while batch := list(islice(remaining, _BATCH)):
-            conversations = (self._with_old_entries(record) for record in batch if isinstance(record, Conversation))
-            judged = [(conversation, self._intake.check(conversation)) for conversation in conversations]
+            judged = [receipt.completed(record) for record in batch if isinstance(record, Conversation)]
             with self._store.writing():
                 for record in batch:
                     if isinstance(record, Unreadable):
                         self._report(receipt, record)
-                for conversation, checked in judged:
-                    self._stored[receipt.keep(conversation, checked).key] = None
+                for each in judged:
+                    self._stored[receipt.keep(*each).key] = None
 
     def _keep_assembled(self, receipt: Receipt) -> None:
         remaining = self._fragments.assemble()
@@ -149,14 +151,9 @@ class Watch:
         identity, content = lineage_of(conversation), short_hash(msgspec.json.encode(conversation))
         before, revision = self._assembled.get(identity, ("", None))
         if content != before:
-            self._journal.attach(conversation)
             earlier = [revision] if revision else revisions_at_source(self._store, conversation)
-            conversation = self._with_old_entries(conversation)
-            conversation.assembled_from = conversation.assembled_from or (conversation.id,)
-            own = {*self._stored, *(each.key for each in earlier)}
-            whole, checked, joined = receipt.completed(
-                conversation, self._intake.check(conversation), beside=own, growing=True
-            )
+            own = ChainMap(self._stored, dict.fromkeys(each.key for each in earlier))
+            whole, checked, joined = receipt.completed(conversation, beside=own, growing=True)
             revision = receipt.keep(whole, checked, earlier + joined)
             self._assembled[identity], self._stored[revision.key] = (content, revision), None
 

@@ -129,7 +129,7 @@ def _provider_in(name: str) -> str:
 @cache
 def load_meanwhile() -> None:
     """Import litellm in a thread, for a caller that is waiting for other processes and will need it."""
-    Thread(target=_litellm, name="litellm").start()
+    Thread(target=_litellm, name="litellm", daemon=True).start()
 
 
 @cache

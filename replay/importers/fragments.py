@@ -53,7 +53,10 @@ class Fragments:
 def assembled_so_far(assemble: Assemble, fragments: list[Any]) -> Iterator[Read]:
     """More may come, so it is no fault if they make no conversation yet."""
     try:
-        yield from assemble(fragments) if fragments else ()
+        for read in assemble(fragments) if fragments else ():
+            if isinstance(read, Conversation):
+                read.assembled_from = read.assembled_from or (read.id,)
+            yield read
     except MISSHAPEN as error:
         yield Unreadable(getattr(fragments[0], "source", ""), f"its records do not fit together: {error!r}")
 

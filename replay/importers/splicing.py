@@ -84,10 +84,15 @@ def _entries(own: list[Execution] | None, others: list[Execution] | None) -> lis
     """An entry that both have counts once."""
     if own is None or others is None:
         return others if own is None else own
+    return own + entries_beyond(own, others)
+
+
+def entries_beyond(own: list[Execution], others: list[Execution]) -> list[Execution]:
+    """Those of the others that are no copies of its own."""
     held = Counter(repr((entry.call, entry.result)) for entry in own)
-    entries = list(own)
+    beyond = []
     for entry in others:
         held[written := repr((entry.call, entry.result))] -= 1
         if held[written] < 0:
-            entries.append(entry)
-    return entries
+            beyond.append(entry)
+    return beyond

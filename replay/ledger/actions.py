@@ -85,6 +85,11 @@ class Toolbox:
                 found += [Action(name, True, frozenset([verb])) for verb in SHELL_ACTIONS]
         return tuple(action for action in found if action.changes)
 
+    @lazy
+    def only_looks(self) -> bool:
+        """Whether every tool is named as a lookup, and not just taken for one."""
+        return not self.possible and all("look" in self.action(name).verbs for name in self.names)
+
     def best_fit(self, act: Act, *, least_verb: int = OPPOSED) -> tuple[int, Action | None]:
         """The change that the act describes best, among those whose verb fits at least so well."""
         key = (id(act), least_verb)

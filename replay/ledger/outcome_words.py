@@ -134,7 +134,7 @@ HARMLESS = _any(
     r"\b(?:0|no|zero|without) (?:errors?|fail\w+|conflicts?|warnings?)",
     r"(?:err(?:ors?)?|fail\w+|conflicts?|rejected|declined|unreachable)\W{1,3}(?:0|none|nil|null|false)\b",
     r"\b(?:prev\w*|prior) (?:errors?|fail\w+)(?: \w+)? ?[=:] ?\S+",
-    r"\b[1-9]\d\d (?=passed|tests|rows|records|items|files|emails|messages|recipients|sent\b)",  # no HTTP status
+    r"\b[1-9]\d\d (?=passed|tests|rows|records|items|files|emails|sent\b|usd|eur|[€₽]|руб|ريال|درهم)",  # no HTTP status
     r"<errors?/>|\"[^\"]*\"$",
     r"\bwarn(?:ing)?\b.*|\bnote:.*|not (?:required|needed|charged)|left unchanged",
 )

@@ -30,7 +30,7 @@ _JOBS = 8  # bundles that a worker is given at once
 class Work:
     def __init__(self, settings: Settings) -> None:
         intake = Intake(settings.options)
-        self._receipt = partial(Receipt, checker=intake.checker)
+        self._receipt = partial(Receipt, check=intake.check)
         self._db, self._bodies, self._inbox = settings.db, Bodies(settings), Inbox(intake, settings.waiting)
         with Store(settings.db) as store:
             self._inbox.resume(store, time.time())

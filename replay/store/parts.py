@@ -1,10 +1,10 @@
 """Join a conversation of spans, requests or rows to the parts of it that were stored earlier."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 
 from msgspec.structs import replace
 
-from replay.checking import Checker
+from replay.checking import Checked
 from replay.conversation import Conversation, prefix_digests
 from replay.importers import gaps
 from replay.importers.splicing import lacks_calls_of, opens_alike, spliced
@@ -12,13 +12,15 @@ from replay.store.conversations import load_conversation, save_conversation
 from replay.store.database import Store
 from replay.store.revisions import Revision
 
+Check = Callable[[Conversation], Checked]
+
 
 def with_stored_parts(
-    store: Store, part: Conversation, checker: Checker, beside: Container[str], *, splicing: bool
+    store: Store, part: Conversation, check: Check, beside: Container[str], *, growing: bool
 ) -> tuple[Conversation, list[Revision]]:
     """The conversation as it now stands, and the stored parts that it takes in. Those left apart are marked so.
 
-    Without `splicing`, it takes in only parts that add nothing to it.
+    One that is `growing` will be assembled again without them, so it takes in only parts that add no message.
     """
     whole, joined, apart = part, [], []
     namesakes = _namesakes(store, part)
@@ -28,9 +30,8 @@ def with_stored_parts(
             continue
         stored = load_conversation(store, revision.key)
         both = None if is_known else spliced(stored, whole)
-        if both and (splicing or len(both.messages) == len(whole.messages)):
-            spliced_in = splicing and both is not part
-            whole = replace(both, id=part.id, assembled_from=part.assembled_from) if spliced_in else whole
+        if both and (not growing or len(both.messages) == len(whole.messages)):
+            whole = both if both is part else replace(both, id=part.id, assembled_from=part.assembled_from)
             joined.append(revision)
         elif revision.id == part.id and not opens_alike(stored, part):
             apart.append((revision.key, stored))
@@ -38,7 +39,7 @@ def with_stored_parts(
         if lacks_calls_of(whole, stored):
             whole = _set_apart(whole)
         if lacks_calls_of(stored, whole) and gaps.APART not in stored.gaps:
-            save_conversation(store, stored := _set_apart(stored), checker.check(stored), replaces=key)
+            save_conversation(store, stored := _set_apart(stored), check(stored), replaces=key)
     return whole, joined
 
 

@@ -39,8 +39,8 @@ def superseded(conversation: Conversation, earlier: Iterable[Revision], current:
 
 def revisions_at_source(store: Store, conversation: Conversation) -> list[Revision]:
     """What an earlier process made of the same records, when there were no more of them than now."""
-    rows = store.db.execute(
-        "SELECT key, digest FROM conversations WHERE lineage = ? AND source = ? AND time IS ? AND length <= ?"
+    rows = store.db.execute(  # the plus keeps SQLite off the index of times, where thousands may share one
+        "SELECT key, digest FROM conversations WHERE lineage = ? AND source = ? AND +time IS ? AND length <= ?"
         " ORDER BY length DESC LIMIT 1",
         [lineage_of(conversation), conversation.source, conversation.time, len(conversation.messages)],
     )

@@ -57,6 +57,11 @@ def hand_to(store: Store, bundle: int, *, watched: bool) -> None:
         store.db.conn.execute("DELETE FROM bundle_ties WHERE tie = ? AND bundle = ?", [_WATCHED, bundle])
 
 
+def waiting_bundle_of(store: Store, key: str) -> int | None:
+    query = "SELECT number FROM bundle_conversations JOIN bundles ON bundle = number WHERE key = ? AND due IS NOT NULL"
+    return _number(store, query, key)
+
+
 def is_due(store: Store, bundle: int) -> bool:
     """At any time. One that has been merged or pruned is not."""
     return _number(store, "SELECT number FROM bundles WHERE number = ? AND due IS NOT NULL", bundle) is not None

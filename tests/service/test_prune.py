@@ -36,7 +36,9 @@ def lying(word, **fields):
 
 def receive(store, *spans, now=None):
     Inbox(Intake(CheckOptions())).receive(
-        Receipt(store, CheckOptions().checker()), read_spans(json.dumps(export(*spans)).encode()), now or time.time()
+        Receipt(store, CheckOptions().checker().check),
+        read_spans(json.dumps(export(*spans)).encode()),
+        now or time.time(),
     )
 
 

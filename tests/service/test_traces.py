@@ -30,7 +30,7 @@ def at(store, seconds, *spans):
     """The kinds of the stored findings. Each call has a new inbox, as after a restart."""
     inbox = Inbox(Intake(CheckOptions(select=["false-claim"])), Waiting(settle=6, patience=60))
     inbox.receive(
-        Receipt(store, CheckOptions().checker()), read_spans(json.dumps(export(*spans)).encode()), START + seconds
+        Receipt(store, CheckOptions().checker().check), read_spans(json.dumps(export(*spans)).encode()), START + seconds
     )
     return [finding.kind for finding in list_findings(store, {})]
 
@@ -136,7 +136,7 @@ def test_a_watch_leaves_the_services_spans_alone(store):
     *greeted, _, claim, root = quoting("c")
     at(store, 0, *greeted, claim, root)
     other = Intake(CheckOptions(select=["data-leak"]))
-    Inbox(other, watched=True).catch_up(Receipt(store, other.checker), START + 100)
+    Inbox(other, watched=True).catch_up(Receipt(store, other.check), START + 100)
     assert at(store, 100) == ["no-call"]
 
 

@@ -243,3 +243,20 @@ def test_a_writer_that_tries_again_outlasts_a_lock(store):
         threading.Timer(0.1, other.rollback).start()
         with store.waiting(0.01, again=True), store.writing():
             assert store.db.conn.in_transaction
+
+
+def test_a_new_watch_takes_a_corrected_journal_in_place_of_the_old(store):
+    append("a.jsonl", emailing("a"))
+    stray = json.dumps({"conversation_id": "a", "call_id": "c9", "tool": "cancel_order", "status": "ok"}) + "\n"
+    for entries, errors in ((entry("a", "ok") + stray, 1), (entry("a", "ok"), 0)):
+        Path("ran.jsonl").write_text(entries)
+        Watch(store, ["logs"], CheckOptions(journal="ran.jsonl")).look()
+        assert list_conversations(store)[0].errors == errors
+
+
+def test_spans_get_the_entries_of_a_journal_in_their_folder_once(store, watch):
+    append("spans.jsonl", json.dumps(export(*quoting("c"))) + "\n")
+    append("journal.jsonl", json.dumps({"conversation_id": "c", "tool": "create_quote", "status": "error"}) + "\n")
+    ingested = watch.look()
+    assert ingested.keys == ["c"]
+    assert {finding.kind for finding in ingested.report.findings} == {"outcome-differs", "call-failed"}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from replay.language.acts import RECORDS, Act, make_act
+from replay.language.claims import COMPLETED
 from replay.language.clauses import Sentence, tags_of
 from replay.language.lexicon import action_concepts
 from replay.language.words import Word
@@ -47,7 +48,8 @@ def read_backings(ledger: "Ledger") -> list[Backing]:
 def _may_read_out(reply: Reply, backing: Backing) -> bool:
     """Nothing was ordered, nothing is said to be done, and a tool such as `next_visit` may only have looked."""
     is_guessed = bool(backing.deeds) and not backing.deeds[-1].action.verbs
-    return backing.claim.voice == "implied" and is_guessed and not reply.requests
+    only_states = backing.claim.voice == "implied" and backing.claim.tags.isdisjoint(COMPLETED)
+    return only_states and is_guessed and not reply.requests
 
 
 def _is_the_users_work(reply: Reply, backing: Backing) -> bool:

@@ -36,7 +36,7 @@ def weighed(reply: Reply, parsed: list[Backing]) -> list[Backing]:
     accused = len(backed) < len(parsed)
     if (accused and not may_acquit(reply.message)) or any(backing.plain for backing in parsed):
         return parsed
-    asserted = list(_asserted(reply)) if reply.ledger.toolbox.possible and not accused else []
+    asserted = [] if accused or reply.ledger.toolbox.only_looks else list(_asserted(reply))
     if not accused and not asserted:
         return parsed
     scene = Scene(reply, parsed)
@@ -174,8 +174,9 @@ def _accusation(scene: Scene, piece: Piece) -> Backing | None:
 
 
 def _is_the_one_claim(scene: Scene, piece: Piece) -> bool:
-    """The grammar has found the call for it, and it speaks of no more than one thing."""
+    """The grammar has found a sure success for it, and it speaks of no more than one thing."""
     alone = len(scene.claims) == 1 and "both" not in piece.clause.tags
+    alone = alone and all(deed.doubt < LIKELY for deed in scene.done)
     return alone and any(backing.deeds for backing in scene.verdicts_on(piece))
 
 
