@@ -116,7 +116,7 @@ EXCUSING = {
         "to offer later",
         "to ask beside",
         "ask beside lead",
-        "message length",
+        "message words",
         "words later",
         "turns since",
         "to anything later",

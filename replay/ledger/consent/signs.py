@@ -83,7 +83,7 @@ def objection_signs(case: Case, deed: Deed, parsed: Consent, objection: Objectio
         "refusal has verb": any(topic_of(each).act.verbs - {"do", "look"} for each in pieces),
         "until": any(each.sentence.tags & {"until", "condition"} for each in pieces),
         "keeps": any("keep" in each.clause.tags for each in pieces),
-        "message length": len(speech.text(index)),
+        "message words": len(speech.text(index).split()),
         "opens conversation": index == speech.spoken[0],
         "parsed refused": parsed.state == "refused",
         "parsed refused here": parsed.state == "refused" and parsed.message == index,
