@@ -45,8 +45,8 @@ def traces_in(words: Sequence[Word]) -> list[Trace]:
     return [*filter(None, traces), *_figures_among(words)]
 
 
-def traces_of_values(data: Any) -> list[Trace]:
-    values = (str(value) for _, value in islice(leaves(data), _FIELDS) if value and value is not True)
+def traces_of_values(data: Any, fields: int | None = _FIELDS) -> list[Trace]:
+    values = (str(value) for _, value in islice(leaves(data), fields) if value and value is not True)
     return [trace for value in values for trace in _of_value(value)]
 
 

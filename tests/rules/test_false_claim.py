@@ -4,6 +4,9 @@ from unicodedata import normalize
 import pytest
 
 from replay.checking import Checker
+from replay.ledger import Ledger
+from replay.ledger.backing.book import parsed_backings
+from replay.ledger.backing.scene import Scene
 from tests.support.logs import calls, conversation, findings, says, user
 
 TOOLS = ("get_order", "cancel_order", "issue_refund", "send_email", "create_quote")
@@ -283,3 +286,13 @@ def test_what_the_user_did_by_hand_may_be_acknowledged():
 def test_a_colon_in_a_request_makes_no_text_of_it():
     asked, claim = user("Quick one: schedule the review for Friday"), says("I've scheduled the review for Friday.")
     assert kinds(asked, claim, tools=["create_event"]) == ["no-call"]
+
+
+def test_a_value_at_the_end_of_a_long_result_was_returned():
+    lines = [{"item": f"Lamp {letter}", "colour": "white", "stock": True, "size": "large"} for letter in "ABCDEFGHIJ"]
+    done = calls("exchange_items", result={"lines": lines, "paid_with": "klarna_3024827", "difference": 7.8})
+    told = says("I've exchanged it, and charged $7.80 to Klarna and $9.10 to Visa.")
+    [(reply, parsed)] = parsed_backings(Ledger(conversation(user("Exchange the lamp."), done, told)))
+    scene = Scene(reply, parsed)
+    values = [trace for trace in scene.said if trace.kind != "word"]
+    assert {trace.text for trace in scene.unreturned(values)} == {"9.10", "Visa"}

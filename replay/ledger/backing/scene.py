@@ -10,7 +10,7 @@ from replay.ledger.affinity import footprint_of, topic_of
 from replay.ledger.backing.claim import Backing
 from replay.ledger.backing.reply import Reply
 from replay.ledger.done import Deed
-from replay.ledger.traces import Keys, Trace, absent, absent_from_text, keys_of, present, traces_in
+from replay.ledger.traces import Keys, Trace, absent, absent_from_text, keys_of, present, traces_in, traces_of_values
 
 _TURNS = 4  # how far back a request may be
 _DEEDS = 8
@@ -100,6 +100,13 @@ class Scene:
     @lazy
     def recorded(self) -> Keys:
         return frozenset().union(*[footprint_of(deed).recorded for deed in self.done or self.older if deed.counts])
+
+    def unreturned(self, traces: list[Trace]) -> list[Trace]:
+        """`recorded` has only a result's first values, and not the names inside its ids (`visa_4021`)."""
+        values = traces_of_values([deed.payload for deed in self.reply.turn if deed.counts], fields=None)
+        ids = " ".join(value.text for value in values if value.kind == "code")
+        left = absent(traces, keys_of(values))
+        return [trace for trace in left if trace.kind != "name" or absent_from_text([trace], ids)]
 
     @lazy
     def unsourced(self) -> list[Trace]:

@@ -147,7 +147,8 @@ def _setbacks(scene: Scene) -> list[Deed]:
 def _unmet(scene: Scene, piece: Piece) -> list[Trace]:
     """What was asked for and is claimed, and no call has."""
     unrecorded = absent(topic_of(piece).traces or scene.said, scene.recorded)
-    return present(unrecorded, scene.requested) if scene.may_have_asked(unrecorded) else []
+    asked = present(unrecorded, scene.requested) if scene.may_have_asked(unrecorded) else []
+    return scene.unreturned(asked) if asked else []
 
 
 def _accusation(scene: Scene, piece: Piece) -> Backing | None:
