@@ -9,15 +9,16 @@ from replay.checking import Checker
 from replay.contract import Contract
 from replay.contract.sections import preconditions
 from replay.errors import ReplayError
-from replay.findings import Finding
+from replay.findings import Finding, Verdict, decide
 from replay.guard.live import Messages, as_reply, live_ledger
 from replay.importers.schemas import without_tools
 from replay.ledger import Ledger
+from replay.ledger.facts.statements import UNREAD
 from replay.ledger.withheld import refusal_of
 
 Schema = TypeVar("Schema", bound=Mapping[str, Any])
 
-_INCONCLUSIVE = ("unverifiable", "unread")  # kinds of finding that say so themselves
+_INCONCLUSIVE = ("unverifiable", UNREAD)  # kinds of finding that say so themselves
 
 
 def allowed_tools(messages: Messages, tools: Sequence[Schema], contract: Contract | None = None) -> list[Schema]:
@@ -50,10 +51,15 @@ def review(
         raise ReplayError(f"the draft cannot be judged: {ledger.unchecked}")
     ledger.since = last = len(ledger.messages) - 1
     checked = _checker(contract).judge(ledger, range(last, last + 1))
-    is_stopped = any(each.severity == "error" or each.kind in _INCONCLUSIVE for each in checked.findings)
-    if checked.unchecked != ledger.unchecked and not is_stopped:
+    if checked.unchecked != ledger.unchecked and verdict_on(checked.findings) == "pass":
         raise ReplayError(f"the draft cannot be judged: {checked.unchecked}")
     return checked.findings
+
+
+def verdict_on(findings: Sequence[Finding]) -> Verdict:
+    """On a draft, from what `review` found."""
+    failed = any(each.severity == "error" for each in findings)
+    return decide(failed=failed, complete=all(each.kind not in _INCONCLUSIVE for each in findings))
 
 
 @lru_cache(maxsize=16)

@@ -232,3 +232,11 @@ def test_the_guard_knows_the_services_tools(service):
     client = service(options=CheckOptions(tools=write_jsonl("tools.json", [{"name": "send_email"}])))
     answer = client.post("/v1/guard/review", json={"messages": user("Email me"), "draft": "I have emailed you."})
     assert answer.json()["verdict"] == "fail"
+
+
+def test_a_draft_too_long_to_read_does_not_pass_the_guard(service):
+    draft = " ".join(f"Desk {number} costs $265." for number in range(4000))
+    messages = user("What do the desks cost?") + calls("get_price", result={"price": 265})
+    answer = service().post("/v1/guard/review", json={"messages": messages, "draft": draft}).json()
+    assert "unread" in {finding["kind"] for finding in answer["findings"]}
+    assert answer["verdict"] == "inconclusive"

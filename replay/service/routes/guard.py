@@ -9,7 +9,8 @@ from msgspec import Meta, Struct
 from replay import guard
 from replay.api.intake import Intake
 from replay.errors import ReplayError
-from replay.findings import Finding, Verdict, decide
+from replay.findings import Finding, Verdict
+from replay.guard.gate import verdict_on
 from replay.guard.repairs import Repaired, repair
 from replay.importers.records import decode
 from replay.service.answers import json_answer
@@ -69,8 +70,7 @@ def _review(intake: Intake, body: bytes) -> Review:
     asked = _parsed(body, DraftQuestion)
     tools = msgspec.to_builtins(intake.tools) if asked.tools is None else asked.tools
     findings = guard.review(asked.messages, asked.draft, tools, intake.checker.contract)
-    failed = any(finding.severity == "error" for finding in findings)
-    return Review(decide(failed=failed, complete=all(each.kind != "unverifiable" for each in findings)), findings)
+    return Review(verdict_on(findings), findings)
 
 
 def _repaired(intake: Intake, body: bytes) -> Repaired:
