@@ -33,9 +33,8 @@ class Reply:
         self.ledger = ledger
         self.message = message
         self.text = ledger.messages[message].text
-        questions = ledger.speech.questions
-        position = bisect_left(questions, message)
-        self.question = questions[position - 1] if position else -1  # the user message that it answers
+        question = ledger.speech.question_before(message)
+        self.question = -1 if question is None else question  # the user message that it answers
         end = bisect_right(ledger.done, message, key=lambda deed: deed.message)
         self.earlier = ledger.done[max(0, end - _REMEMBERED_DEEDS) : end]
         self.changes = [deed for deed in self.earlier if deed.action.changes]

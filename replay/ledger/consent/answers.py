@@ -1,6 +1,5 @@
 """A yes or no that names no action is about the assistant's last offer."""
 
-from bisect import bisect_left
 from itertools import dropwhile, islice
 
 from replay.language.acts import Act
@@ -147,10 +146,11 @@ def _declines_unplaced(case: Case, index: int, offers: list[Act]) -> bool:
 
 def _declines_detail(case: Case, deed: Deed, index: int, offers: list[Act]) -> bool:
     """ "Take me home." "Avoid the tolls?" "No." The call does what was ordered, and has nothing of the offer."""
-    questions = case.book.speech.questions
-    before = questions[: bisect_left(questions, index)][-1:]
-    ordered = any(echoes(act, deed) for message in before for act in case.wishes(message, "request"))
-    untried = not any(other.message < index for message in before for other in case.deeds_since(message))
+    before = case.book.speech.question_before(index)
+    if before is None:
+        return False
+    ordered = any(echoes(act, deed) for act in case.wishes(before, "request"))
+    untried = not any(other.message < index for other in case.deeds_since(before))
     return ordered and untried and all(len(act.objects) > 1 and not echoes(act, deed) for act in offers)
 
 

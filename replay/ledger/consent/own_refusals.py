@@ -1,7 +1,5 @@
 """The assistant's own "I can't" or "I won't", which binds it until something changes."""
 
-from bisect import bisect_left
-
 from replay.language.acts import LIGHT, Act
 from replay.language.clauses import tags_of
 from replay.language.lexicon import NONE
@@ -62,11 +60,10 @@ def _is_about(case: Case, refusal: Act, index: int) -> bool:
 def _answers_request(case: Case, refusal: Act, index: int) -> bool:
     """ "I can't do that" is about what was just asked. To hand over or file a ticket is then no breach."""
     speech, action = case.book.speech, case.action
-    position = bisect_left(speech.questions, index)
+    asked = speech.question_before(index)
     offers = [act for act in speech.intentions(index) if act.kind != "refusal" and act.verbs]
-    if not position or any(act.kind == "promise" or fit(act, action) >= RELATED for act in offers):
+    if asked is None or any(act.kind == "promise" or fit(act, action) >= RELATED for act in offers):
         return False
-    asked = speech.questions[position - 1]
     request = case.book.request(action, index)
     if request and request.message == asked:
         return not conflicts(refusal, action) or case.best_fit(refusal, least_verb=SAME) == 0

@@ -1,7 +1,6 @@
 """The book of decisions: how likely each result is to refuse a benefit, grant a part of it, or grant it."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -128,8 +127,8 @@ def answered_calls(ledger: Ledger) -> Iterator[tuple[Deed, str, str]]:
     speech = ledger.speech
     for deed in ledger.done:
         if deed.result is not None:
-            asked = bisect_left(speech.questions, deed.message)
-            question = speech.text(speech.questions[asked - 1]) if asked else ""
+            asked = speech.question_before(deed.message)
+            question = "" if asked is None else speech.text(asked)
             yield deed, question[:_BRIEF], speech.text(deed.result)[: 2 * _BRIEF]
 
 
