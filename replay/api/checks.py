@@ -13,7 +13,7 @@ from replay.contract.sections.columns import Columns
 from replay.conversation import Conversation, Tool
 from replay.importers import LogReader, Unreadable, find_logs, read_tools
 from replay.importers.locations import LogFile
-from replay.importers.reading import read_files
+from replay.importers.reading import Read, read_files
 from replay.importers.shards import pieces_of
 
 if TYPE_CHECKING:
@@ -46,10 +46,7 @@ def read(paths: Paths, options: CheckOptions | None = None) -> Iterator[Conversa
     """The conversations in files, folders, URLs and `-` (standard input), and the records that could not be read."""
     options = options or CheckOptions()
     columns, tools = options.loaded_contract()[COLUMNS], options.loaded_tools()
-    for record in _records(*_logs_and_journal(paths, options, columns), columns):
-        if isinstance(record, Conversation) and record.tools is None:
-            record.tools = tools
-        yield record
+    yield from _records(*_logs_and_journal(paths, options, columns), columns, tools)
 
 
 def check(paths: Paths, options: CheckOptions | None = None, into: CheckReport | None = None) -> CheckReport:
@@ -60,17 +57,21 @@ def check(paths: Paths, options: CheckOptions | None = None, into: CheckReport |
     return report
 
 
-def judge_logs(paths: Paths, options: CheckOptions, judge: Judge[Result]) -> Iterator[Result | Unreadable]:
-    """`judge(checker, conversation)` for each conversation, worked out wherever the options say."""
+def judge_logs(
+    paths: Paths, options: CheckOptions, judge: Judge[Result], wanted: Callable[[Read], bool] | None = None
+) -> Iterator[Result | Unreadable]:
+    """`judge(checker, conversation)` for each conversation that is `wanted`, worked out wherever the options say."""
     contract = options.loaded_contract()
     if options.cluster:  # its workers have a working directory of their own
         contract = replace(contract, folder=contract.folder.resolve())
-    work = ShardWork(judge, contract, options.select, options.loaded_tools())
+    tools = options.loaded_tools()
+    work = ShardWork(judge, contract, options.select, tools)
     columns = contract[COLUMNS]
     files, journal = _logs_and_journal(paths, options, columns)
     reader = LogReader(columns)
     # A journal gives each entry to one conversation, so it must see them all, in order.
-    pieces = _records(files, journal, columns) if journal else pieces_of(files, reader)
+    read_here = journal or wanted
+    pieces = filter(wanted, _records(files, journal, columns, tools)) if read_here else pieces_of(files, reader)
     for result in judge_pieces(pieces, reader, work, options.jobs, options.cluster):
         if options.progress:
             options.progress()
@@ -87,9 +88,14 @@ def check_conversations(
     return report
 
 
-def _records(files: list[LogFile], journal: "Journal | None", columns: Columns) -> Iterator[Conversation | Unreadable]:
+def _records(
+    files: list[LogFile], journal: "Journal | None", columns: Columns, tools: list[Tool] | None
+) -> Iterator[Read]:
     records = read_files(files, columns)
-    return journal.joined(records) if journal else records
+    for record in journal.joined(records) if journal else records:
+        if isinstance(record, Conversation) and record.tools is None:
+            record.tools = tools
+        yield record
 
 
 def _logs_and_journal(paths: Paths, options: CheckOptions, columns: Columns) -> tuple[list[LogFile], "Journal | None"]:

@@ -10,7 +10,7 @@ from replay.checking import Checked, CheckReport
 from replay.conversation import Conversation
 from replay.importers import Unreadable
 from replay.store import Store
-from replay.store.conversations import Change, save_unreadable
+from replay.store.conversations import Change, key_of_equal, save_unreadable
 from replay.store.journals import with_stored_journal
 from replay.store.parts import Check, with_stored_parts
 from replay.store.revisions import Revision, save_revision
@@ -51,6 +51,12 @@ class Receipt:
         else:
             with self.store.writing():
                 self.keep(*self.completed(*record, beside=self._kept))
+
+    def held_as(self, conversation: Conversation) -> str | None:
+        """Its key, if the store has it just as it is."""
+        if (key := key_of_equal(self.store, conversation)) is not None:
+            self._kept.add(key)
+        return key
 
     def completed(
         self,

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from replay.api.checks import CheckOptions, Paths
-from replay.api.storing import ingest
+from replay.api.storing import ingest, ingest_new
 from replay.checking.report import Problem
 from replay.conversation import Conversation, short_hash
 from replay.engine.results import tags_of
@@ -49,7 +49,7 @@ def select(
     """From the logs at `paths`, which are ingested first, or else from every stored conversation."""
     filters = filters or Filters()
     if paths := list(paths):
-        ingested = ingest(store, paths, options)
+        ingested = (ingest if filters.failing else ingest_new)(store, paths, options)
         keys = list(dict.fromkeys(ingested.keys))
         unreadable = [problem for problem in ingested.report.problems if problem.conversation is None]
     else:

@@ -36,6 +36,24 @@ def ingest(
     return _save(Receipt(store, options.checker().check, into), judge_logs(paths, options, _judged))
 
 
+def ingest_new(store: Store, paths: Paths, options: CheckOptions | None = None) -> Ingested:
+    """What the store holds already is not checked again. It is among the keys, and not in the report."""
+    options = options or CheckOptions()
+    receipt = Receipt(store, options.checker().check)
+    held: list[str | None] = []  # the key of each conversation that was read, if the store had it
+
+    def is_new(record: Conversation | Unreadable) -> bool:
+        if isinstance(record, Unreadable):
+            return True
+        held.append(receipt.held_as(record))
+        return held[-1] is None
+
+    ingested = _save(receipt, judge_logs(paths, options, _judged, is_new))
+    new = iter(ingested.keys)
+    ingested.keys = [next(new) if key is None else key for key in held]
+    return ingested
+
+
 def ingest_conversations(
     store: Store, records: Iterable[Conversation | Unreadable], options: CheckOptions | None = None
 ) -> Ingested:

@@ -26,9 +26,9 @@ from replay.importers.fragments import Fragments
 from replay.importers.growing_journal import GrowingJournal
 from replay.importers.reading import Read
 from replay.store import Store
-from replay.store.conversations import load_conversation
+from replay.store.conversations import lineage_of, load_conversation
 from replay.store.journals import with_rotated_entries
-from replay.store.revisions import Revision, lineage_of, revisions_at_source
+from replay.store.revisions import Revision, revisions_at_source
 
 _POLL_SECONDS = 1.0
 _BATCH = 200  # records in one transaction

@@ -47,8 +47,7 @@ def save_conversation(
 ) -> tuple[str, Change]:
     """Add it, or update the stored copy that it continues, or that `replaces` names. Returns its key in the store."""
     digests = prefix_digests(conversation.messages)
-    # A log with no id is named after its content, so only its place can tell that it has grown.
-    lineage = conversation.source if is_named_by(conversation.id, digests[-1]) else conversation.id
+    lineage = lineage_of(conversation, digests[-1])
     row, shared = _row(conversation, checked)
     row |= {"lineage": lineage, "digest": digests[-1]}
     with store.writing():
@@ -70,6 +69,22 @@ def save_conversation(
             search.index(store, store.db.execute(insert, list(row.values())).lastrowid or 0, conversation)
         replace_findings(store, key, checked.findings)
     return key, "updated" if stored else "added"
+
+
+def key_of_equal(store: Store, conversation: Conversation) -> str | None:
+    """Of the stored conversation that differs from it in nothing but its source."""
+    digests = prefix_digests(conversation.messages)
+    row = _stored_copy(store, conversation, lineage_of(conversation, digests[-1]), digests)
+    if row is None or row["digest"] != digests[-1]:
+        return None
+    stored = load_conversation(store, row["key"])
+    return row["key"] if stored == replace(conversation, source=stored.source, assembled_from=()) else None
+
+
+def lineage_of(conversation: Conversation, digest: str = "") -> str:
+    """What stays the same as it grows. One with no id is named after its content, and has only its place."""
+    has_no_id = is_named_by(conversation.id, digest or prefix_digests(conversation.messages)[-1])
+    return conversation.source if has_no_id else conversation.id
 
 
 def is_named_by(log_id: str, digest: str) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from replay.checking import Checked
 from replay.conversation import Conversation, prefix_digests
-from replay.store.conversations import Change, is_named_by, save_conversation
+from replay.store.conversations import Change, is_named_by, lineage_of, save_conversation
 from replay.store.database import Store
 from replay.store.deleting import delete_conversation
 from replay.store.labels import Place, reattach_labels
@@ -45,15 +45,6 @@ def revisions_at_source(store: Store, conversation: Conversation) -> list[Revisi
         [lineage_of(conversation), conversation.source, conversation.time, len(conversation.messages)],
     )
     return [Revision(conversation.id, *row) for row in rows]
-
-
-def lineage_of(conversation: Conversation) -> str:
-    """What stays the same as it grows. One with no id is named after its content, and has only its place."""
-    return (
-        conversation.source
-        if is_named_by(conversation.id, prefix_digests(conversation.messages)[-1])
-        else conversation.id
-    )
 
 
 def _is_same(revision: Revision, conversation: Conversation) -> bool:

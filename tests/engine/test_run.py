@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from replay.api.runs import Agent, diff, run
+from replay.api.checks import CheckOptions
+from replay.api.runs import Agent, Filters, diff, run, select
 from replay.store import Store
 from tests.support.logs import SHARED, log, needs_shared, says, user, write_jsonl
 from tests.support.model_server import model_server, parrot
@@ -115,3 +116,23 @@ def test_an_agent_that_raises_is_inconclusive():
     compared = replay_agent(lambda messages, tools: 1 / 0)
     assert compared.verdict == "inconclusive"
     assert "ZeroDivisionError" in compared.turns[0].undecided
+
+
+def test_only_what_the_store_lacks_is_checked_before_a_run():
+    first, second, third = (log(user("Hi"), says(f"Hello, {name}"), id=name) for name in "abc")
+    checked = []
+    options = CheckOptions(progress=lambda: checked.append(1))
+    with Store() as store:
+        select(store, [write_jsonl("log.jsonl", first, third)])
+        path = write_jsonl("log.jsonl", first, second, third)
+        assert (select(store, [path], options=options).keys, len(checked)) == (["a", "b", "c"], 1)
+        path = write_jsonl("log.jsonl", first | {"model": "other"}, second)
+        assert [each.model for each in select(store, [path], options=options)] == ["other", None]
+        assert len(checked) == 2
+
+
+def test_failing_conversations_are_chosen_by_todays_rules():
+    path = write_jsonl("log.jsonl", log(user("Email me"), says("I've emailed you.")))
+    with Store() as store:
+        select(store, [path], options=CheckOptions(select=["data-leak"]))
+        assert select(store, [path], Filters(failing=True)).keys == ["chat"]
