@@ -9,7 +9,7 @@ from replay.conversation import Conversation
 from replay.importers import gaps
 from replay.importers.reading import Assemble, Read
 from replay.importers.records import Unreadable, file_of
-from replay.importers.values import MISSHAPEN
+from replay.importers.values import MISSHAPEN, misshape
 
 
 class Fragments:
@@ -58,7 +58,7 @@ def assembled_so_far(assemble: Assemble, fragments: list[Any]) -> Iterator[Read]
                 read.assembled_from = read.assembled_from or (read.id,)
             yield read
     except MISSHAPEN as error:
-        yield Unreadable(getattr(fragments[0], "source", ""), f"its records do not fit together: {error!r}")
+        yield Unreadable(getattr(fragments[0], "source", ""), f"its records do not fit together: {misshape(error)}")
 
 
 def _conversation_of(fragment: Any) -> str:

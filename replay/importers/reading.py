@@ -15,7 +15,7 @@ from replay.importers.locations import LogFile, find_logs
 from replay.importers.piles import Pile
 from replay.importers.records import Line, Record, Unreadable, file_of, json_parts
 from replay.importers.streams import RefusedError, open_log, read_whole
-from replay.importers.values import MISSHAPEN, as_text
+from replay.importers.values import MISSHAPEN, as_text, misshape
 
 if TYPE_CHECKING:
     from replay.importers.formats.rows import Rows
@@ -99,7 +99,7 @@ class LogReader:
                 if read is None:
                     yield Unreadable(file_of(source), f"it holds no message, model request or tool run; {_EXPECTED}")
             except MISSHAPEN as error:
-                yield Unreadable(source, f"its records do not fit together: {error!r}")
+                yield Unreadable(source, f"its records do not fit together: {misshape(error)}")
 
     @cached_property
     def _rows(self) -> "Rows":
@@ -171,8 +171,7 @@ class LogReader:
             else:
                 raise ValueError(self._unknown(value))
         except MISSHAPEN as error:
-            reason = str(error) if isinstance(error, ValueError) else f"a record of an unexpected shape: {error!r}"
-            yield Unreadable(record.source, reason, record.raw or as_text(value).encode())
+            yield Unreadable(record.source, misshape(error), record.raw or as_text(value).encode())
 
     def _read_as(self, reader: Format, record: Record) -> Iterator[Read]:
         for read in reader.read(record.value, record.source):

@@ -15,7 +15,8 @@ from replay.errors import ReplayError
 _WEB = ("http://", "https://")
 _ARCHIVES = ("zip://", "tar://")
 # A password or a signed query must not reach findings and the store.
-_SECRET_PARTS = re.compile(r"(?<=://)[^/@\s]*:[^/\s]*@|(?<=\S)\?[^\s'\"]*=[^\s'\"]*")
+_PASSWORD = re.compile(r"(?<=://)[^/@\s]*:[^/\s]*@")
+_QUERY = re.compile(r"(?<=\S)\?[^\s'\"]*=[^\s'\"]*")
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,14 @@ class RemoteFile:
     storage: Any = field(compare=False)
     path: str
     url: str
+    is_listed: bool = field(default=True, compare=False)
+    is_folder: bool = False  # one that holds no log
 
     def __str__(self) -> str:
-        return _without_secrets(self.url)
+        member, mark, archive = self.url.partition("::")
+        # A listed name has no query, so a question mark is part of it.
+        member = _PASSWORD.sub("", member) if self.is_listed else _without_secrets(member)
+        return member + _without_secrets(mark + archive)
 
     @property
     def name(self) -> str:
@@ -38,6 +44,8 @@ class RemoteFile:
 
     @contextmanager
     def open(self, mode: str) -> Iterator[IO[bytes]]:
+        if self.is_folder:
+            raise IsADirectoryError
         streaming = {"block_size": 0} if self.url.startswith(_WEB) else {}  # not every server takes ranges
         with _as_os_error():
             file = self.storage.open(self.path, mode, **streaming)
@@ -52,12 +60,16 @@ def remote_files(url: str, may_be_log: Callable[[PurePath], bool]) -> list[Remot
     try:
         with _as_os_error():
             storage, root = fsspec.core.url_to_fs(url)
-            found = [] if url.startswith(_WEB) else _listed(storage, root, may_be_log)
+            is_listable = not url.startswith(_WEB)
+            found = _listed(storage, root, may_be_log) if is_listable else []
+            if root and url.startswith("tar://"):  # `tar -C logs .` names its members so
+                found += _listed(storage, f"./{root}", may_be_log)
+            is_folder = is_listable and not found and storage.isdir(root)
     except OSError as error:
         raise ReplayError(f"{_without_secrets(url)}: {error}") from error
     within = "".join(url.partition("::")[1:])  # the archive, where the files are its members
     files = [RemoteFile(storage, p, storage.unstrip_protocol(p) + within) for p in sorted(found, key=PurePosixPath)]
-    return files or [RemoteFile(storage, root, url)]
+    return files or [RemoteFile(storage, root, url, is_listed=False, is_folder=is_folder)]
 
 
 def _listed(storage: Any, root: str, may_be_log: Callable[[PurePath], bool]) -> list[str]:
@@ -95,4 +107,4 @@ def _as_os_error() -> Iterator[None]:
 
 
 def _without_secrets(text: str) -> str:
-    return _SECRET_PARTS.sub("", text)
+    return _QUERY.sub("", _PASSWORD.sub("", text))

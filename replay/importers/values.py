@@ -24,6 +24,15 @@ def first(record: Any, *keys: str) -> Any:
     return None
 
 
+def misshape(error: Exception) -> str:
+    """One of `MISSHAPEN`, in words for the owner of the log."""
+    if isinstance(error, KeyError):
+        return f"the field {error} is missing"
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply"
+    return str(error) if isinstance(error, ValueError) else f"a field is not of the type that the format has ({error})"
+
+
 def inside(record: Any, *path: str) -> Data:
     """The object at the end of a path of keys, or an empty one."""
     for key in path:

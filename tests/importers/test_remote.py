@@ -1,6 +1,7 @@
 import gzip
 import json
 import sqlite3
+import tarfile
 import zipfile
 from contextlib import closing
 from functools import partial
@@ -82,3 +83,20 @@ def test_members_of_one_name_in_two_archives_are_both_read():
             archive.writestr("chat.jsonl", json.dumps(log(user("Hi"), says("Hello"), id=day)))
     sources = [record.source for record in read(["zip://::mon.zip", "zip://::tue.zip"])]
     assert sources == ["zip://chat.jsonl::mon.zip:1", "zip://chat.jsonl::tue.zip:1"]
+
+
+@pytest.mark.parametrize("member", ["*.jsonl", "chat.jsonl", "**/*.jsonl", ""])
+def test_a_tar_member_is_found_without_its_leading_dot(member):
+    with tarfile.open("logs.tar", "w") as archive:
+        archive.add(SAMPLE, "./chat.jsonl")
+    assert [c.id for c in read_logs([f"tar://{member}::logs.tar"])] == [c.id for c in read_logs([SAMPLE])]
+
+
+def test_a_question_mark_in_a_key_is_part_of_its_name(bucket):
+    bucket.pipe("/logs/export?day=2.jsonl", SAMPLE.read_bytes())
+    assert "memory:///logs/export?day=2.jsonl" in map(str, find_logs(["memory://logs"]))
+
+
+def test_a_remote_folder_with_no_log_is_named_as_one(bucket):
+    bucket.pipe("/logs/notes/plan.md", b"no log")
+    assert [record.reason for record in read_logs(["memory://logs/notes"])] == ["the folder holds no log files"]

@@ -6,6 +6,7 @@ import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from threading import Event
+from urllib.parse import quote
 
 import pytest
 
@@ -240,3 +241,20 @@ def test_a_draft_too_long_to_read_does_not_pass_the_guard(service):
     answer = service().post("/v1/guard/review", json={"messages": messages, "draft": draft}).json()
     assert "unread" in {finding["kind"] for finding in answer["findings"]}
     assert answer["verdict"] == "inconclusive"
+
+
+@pytest.mark.parametrize("key", ["a\nb", "a\n", "a?b#c"])
+def test_a_conversation_is_found_whatever_its_id_holds(service, key):
+    client = service()
+    client.post("/v1/logs", json=LIE | {"id": key})
+    assert client.get(f"/v1/conversations/{quote(key)}").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("resource", "cause"),
+    [(None, "not of the type"), ({"scopeSpans": [{"spans": [{}]}]}, "the field 'spanId' is missing")],
+)
+def test_a_misshapen_export_is_refused_with_its_cause(service, resource, cause):
+    answer = service().post("/v1/traces", json={"resourceSpans": [resource]})
+    assert answer.status_code == 400
+    assert cause in answer.text

@@ -15,7 +15,7 @@ from replay.importers.traces import assembly
 from replay.importers.traces.dialects import read_step
 from replay.importers.traces.spans import Span, decode_protobuf, request_spans
 from replay.importers.traces.steps import Step
-from replay.importers.values import MISSHAPEN
+from replay.importers.values import MISSHAPEN, misshape
 
 read = request_spans
 
@@ -27,7 +27,7 @@ def read_spans(body: bytes, source: str = "<otlp>") -> list[Span]:
         raw = read_whole(stream)
         return list(request_spans(decode(raw) if kind == "json" else decode_protobuf(raw), source))
     except MISSHAPEN as error:
-        raise ReplayError(f"not an OTLP export request: {error}") from error
+        raise ReplayError(f"not an OTLP export request: {misshape(error)}") from error
 
 
 def conversation_of(span: Span) -> str:
@@ -66,7 +66,7 @@ def _traces(spans: Iterable[Span]) -> Iterator[list[Step] | Unreadable]:
             try:
                 steps.append(read_step(span))
             except MISSHAPEN as error:
-                yield Unreadable(span.source, f"span {span.id} cannot be read: {error}", repr(span).encode())
+                yield Unreadable(span.source, f"span {span.id} cannot be read: {misshape(error)}", repr(span).encode())
         yield steps
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
+from starlette.convertors import PathConvertor, register_url_convertor
 
 from replay.api.browsing import conversation_record, list_findings, list_runs, run_record
 from replay.api.storing import Store, list_conversations, list_unreadable, load_finding
@@ -14,6 +15,12 @@ from replay.service.description import described, json_of
 from replay.service.routes import work_of
 from replay.store.conversations import Listed
 
+
+class _AnyText(PathConvertor):
+    regex = "(?s:.*)"  # an id may hold a line break
+
+
+register_url_convertor("text", _AnyText())
 router = APIRouter(prefix="/v1")
 
 Limit = Annotated[int, Query(ge=1, le=1000)]
@@ -31,7 +38,7 @@ def conversations(
     )
 
 
-@router.get("/conversations/{key:path}", openapi_extra=described())
+@router.get("/conversations/{key:text}", openapi_extra=described())
 def conversation(request: Request, key: str) -> Response:
     """One conversation in OpenAI Chat shape, with its findings."""
     return _read(request, lambda store: conversation_record(store, key))
@@ -69,7 +76,7 @@ def runs(request: Request) -> Response:
     return _read(request, list_runs)
 
 
-@router.get("/runs/{name:path}", openapi_extra=described())
+@router.get("/runs/{name:text}", openapi_extra=described())
 def run(request: Request, name: str) -> Response:
     """One run's result, as `replay run --format json` printed it."""
     return _read(request, lambda store: run_record(store, name))
