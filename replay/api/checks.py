@@ -70,8 +70,8 @@ def judge_logs(
     files, journal = _logs_and_journal(paths, options, columns)
     reader = LogReader(columns)
     # A journal gives each entry to one conversation, so it must see them all, in order.
-    read_here = journal or wanted
-    pieces = filter(wanted, _records(files, journal, columns, tools)) if read_here else pieces_of(files, reader)
+    records = (each for each in _records(files, journal, columns, tools) if wanted is None or wanted(each))
+    pieces = records if journal or wanted else pieces_of(files, reader)
     for result in judge_pieces(pieces, reader, work, options.jobs, options.cluster):
         if options.progress:
             options.progress()
