@@ -21,6 +21,7 @@ _DEEDS = 256  # kept worked out; a reply is held against fewer
 _SWITCH = re.compile(r"enabled?|on|active|subscribed?|auto_?\w+|\w+_?enabled|opt_?in", re.IGNORECASE)
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _OTHER_SIGNS = re.compile(r"\W+")
+_LETTERS = re.compile(r"[^\W\d]+")
 _LOOKALIKES = str.maketrans("авекмнорстух", "abekmhopctyx")
 
 
@@ -95,6 +96,12 @@ def record_of(deed: Deed) -> str:
     return f"{deed.arguments} {deed.payload}"
 
 
+def shape(identifier: str, *, same_length: bool = False, any_letters: bool = False) -> str:
+    """What ids of one kind share: `inv2041` is `inv9`, `inv9999` for the same length, and `a9` for any letters."""
+    lettered = _LETTERS.sub("a", identifier) if any_letters else identifier
+    return re.sub(r"\d" if same_length else r"\d+", "9", lettered)
+
+
 def alike(one: str, other: str) -> bool:
     """Whether two identifiers are of one kind, so that one could stand in the other's place."""
     if "@" in one or "@" in other:
@@ -107,7 +114,7 @@ def alike(one: str, other: str) -> bool:
         return True
     one, other = squeezed(one), squeezed(other)
     prefixed = all(re.fullmatch(r"[a-z]{2}\d+", code) for code in (one, other)) and len(one) == len(other)  # SKUs
-    if prefixed or _shape(one) == _shape(other):
+    if prefixed or shape(one) == shape(other):
         return len(one) == len(other) or not one.isdigit()
     codes = all(
         len(code) == 6 and not code.isdigit() and not re.fullmatch(r"[a-z]+\d{3,}", code) for code in (one, other)
@@ -143,7 +150,3 @@ def meanings(data: Any) -> tuple[Concepts, frozenset[str]]:
 def meanings_of(deed: Deed) -> tuple[Concepts, frozenset[str]]:
     """Of its arguments and its result."""
     return meanings([deed.arguments, deed.payload])
-
-
-def _shape(identifier: str) -> str:
-    return re.sub(r"\d+", "9", identifier)

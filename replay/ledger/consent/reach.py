@@ -8,7 +8,7 @@ from replay.language.acts import Act
 from replay.language.names import name_words
 from replay.ledger.consent.case import Case
 from replay.ledger.done import Deed
-from replay.ledger.targets import ids_of, record_of, squeezed, targets_of
+from replay.ledger.targets import ids_of, record_of, shape, squeezed, targets_of
 
 _TOKEN = re.compile(r"[\w#-]+(?:[/.][\w-]+)*")
 _RANGE = re.compile(r"(\d{1,12}) ?(?:to|through|–|al?|по|إلى) ?#?(\d{1,12})")
@@ -81,8 +81,5 @@ def _could_stand_for(said: str, used: str) -> bool:
     said, used = squeezed(said), squeezed(used)
     if said.isdigit():
         return used.isdigit() and said != used and len(said) == len(used) > 1
-    return said != used and "0" in _shape(said) and _shape(said) == _shape(used)
-
-
-def _shape(code: str) -> str:
-    return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", code))
+    make = shape(said, any_letters=True)
+    return said != used and "9" in make and make == shape(used, any_letters=True)

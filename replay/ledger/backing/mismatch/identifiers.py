@@ -12,11 +12,10 @@ from replay.ledger.backing.mismatch.comparison import Comparison
 from replay.ledger.backing.mismatch.exchange import HANDLE
 from replay.ledger.done import Deed
 from replay.ledger.fields import leaves
-from replay.ledger.targets import alike, ids_in, ids_of, record_of, squeezed, squeezed_arguments
+from replay.ledger.targets import alike, ids_in, ids_of, record_of, shape, squeezed, squeezed_arguments
 
 _NUMBER = re.compile(r"\d[\d-]*")
 _NEARLY_SAME = 0.65
-_DIGIT = re.compile(r"\d")
 _GIVEN_KEY = re.compile(r"assigned|allocated|actual|substitut|granted", re.IGNORECASE)
 
 
@@ -39,7 +38,7 @@ def _is_a_further_target(seen: Comparison, word: Word, rivals: list[str]) -> boo
 
 
 def _make(identifier: str) -> str:
-    return "@" if "@" in identifier else _DIGIT.sub("9", identifier)
+    return "@" if "@" in identifier else shape(identifier, same_length=True)
 
 
 def _of_another_call(seen: Comparison, word: Word) -> bool:
@@ -73,7 +72,7 @@ def numbered(seen: Comparison) -> Iterator[Mismatch]:
     said = [text for word in seen.claim.words if (text := word.text.lstrip("#")) in asked and _NUMBER.fullmatch(text)]
     for text in (text for text in said if not seen.in_record(text)):
         for target in seen.targets:
-            same_shape = _DIGIT.sub("9", target.text) == _DIGIT.sub("9", text)
+            same_shape = shape(target.text, same_length=True) == shape(text, same_length=True)
             if same_shape and target.key.lower().endswith(("id", "number", "_no")) and not seen.was_heard(target.text):
                 yield Mismatch(text, target.text)
 
