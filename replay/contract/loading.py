@@ -30,6 +30,8 @@ class Section(Generic[T]):
 class Contract:
     sections: Mapping[str, Any] = field(default_factory=dict)
     folder: Path = Path()  # paths in the contract start here
+    # By name, as first read, so that another process that is given the contract runs the same rules.
+    plugin_code: dict[str, bytes] = field(default_factory=dict, repr=False)
 
     def __getitem__(self, section: Section[T]) -> T:
         return cast(T, self.sections[section.key]) if section.key in self.sections else section.default()

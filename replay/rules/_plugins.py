@@ -1,11 +1,7 @@
 """Rules from outside: the `replay.rules` entry points, and the contract's `plugins`."""
 
-import sys
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
-from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
-from pathlib import Path
+from functools import partial
 from types import ModuleType
 from typing import get_args
 
@@ -13,18 +9,18 @@ from msgspec.structs import replace
 
 from replay.contract import Contract
 from replay.contract.sections import plugins
-from replay.conversation import short_hash
 from replay.entry_points import load_entry_points
 from replay.errors import ReplayError
 from replay.findings import Axis, Severity
 from replay.ledger import Ledger
 from replay.rules import Fault, Observation, Rule, Undecided
+from replay.rules._plugin_code import load_plugin
 
 ENTRY_POINTS = "replay.rules"
 
 
 def plugin_rules(contract: Contract, taken: Iterable[str]) -> dict[str, Rule]:
-    named = [_load(name, contract.folder.resolve()) for name in contract[plugins.SECTION]]
+    named = [load_plugin(name, contract) for name in contract[plugins.SECTION]]
     found = {id(rule): rule for plugin in [*load_entry_points(ENTRY_POINTS), *named] for rule in _rules_of(plugin)}
     rules: dict[str, Rule] = {}
     for rule in found.values():
@@ -34,22 +30,6 @@ def plugin_rules(contract: Contract, taken: Iterable[str]) -> dict[str, Rule]:
             raise ReplayError(f"rule {rule.name!r} needs an axis of {get_args(Axis)} and one of {get_args(Severity)}")
         rules[rule.name] = replace(rule, check=partial(_contained, rule))
     return rules
-
-
-@cache
-def _load(name: str, folder: Path) -> ModuleType:
-    try:
-        return _run_file(folder / name) if name.endswith(".py") else import_module(name)
-    except Exception as error:  # the project's own code
-        raise ReplayError(f"cannot load the plug-in {name}: {type(error).__name__}: {error}") from error
-
-
-def _run_file(path: Path) -> ModuleType:
-    spec = spec_from_file_location(f"{path.stem}_{short_hash(path)}", path)
-    assert spec and spec.loader  # true of every name that ends in .py
-    module = sys.modules[spec.name] = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
 
 
 def _rules_of(plugin: object) -> list[Rule]:

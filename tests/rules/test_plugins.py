@@ -1,9 +1,13 @@
 import json
+import pickle
 from pathlib import Path
 
 import pytest
 
+from replay.api.checks import CheckOptions
+from replay.api.intake import Intake
 from replay.entry_points import load_entry_points
+from replay.importers import read_logs
 from replay.rules import rule_names
 from tests.support.logs import calls, log, says, user, write_jsonl
 
@@ -65,3 +69,15 @@ def test_a_broken_plugin_is_named_and_never_passes(check, source, message):
     result = check(*with_plugin(source))
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("name", ["edited_rules.py", "edited_rules"])
+def test_a_worker_runs_the_plugin_that_its_caller_read(name, monkeypatch):
+    monkeypatch.syspath_prepend(Path.cwd())
+    Path("replay.toml").write_text(f'plugins = ["{name}"]')
+    (conversation,) = read_logs([write_jsonl("log.jsonl", log(user("Hi"), calls("create_quote"), says("Ok")))])
+    sent = []
+    for source in (PLUGIN, PLUGIN.replace("quotes[1:]", "quotes")):
+        Path("edited_rules.py").write_text(source)
+        sent.append(pickle.dumps(Intake(CheckOptions(select=["second-quote"]))))
+    assert [len(pickle.loads(each).check(conversation).findings) for each in sent] == [0, 1]
