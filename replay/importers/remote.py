@@ -16,6 +16,7 @@ _WEB = ("http://", "https://")
 _ARCHIVES = ("zip://", "tar://")
 # A password or a signed query must not reach findings and the store.
 _PASSWORD = re.compile(r"(?<=://)[^/@\s]*:[^/\s]*@")
+_KEYS_IN_BUCKET = re.compile(r"\b(?:s3a?|gc?s)://(?!arn:)[^/@:]+:[^@]*@")
 _QUERY = re.compile(r"(?<=\S)\?[^\s'\"]*=[^\s'\"]*")
 
 
@@ -57,6 +58,8 @@ def remote_files(url: str, may_be_log: Callable[[PurePath], bool]) -> list[Remot
     """A URL that names nothing is returned as it is, and then fails to open."""
     if url.startswith(_ARCHIVES) and "::" not in url:
         raise ReplayError(f"{_without_secrets(url)}: name the archive last, as in zip://::logs.zip")
+    if _KEYS_IN_BUCKET.search(url):
+        raise ReplayError("a bucket's URL takes no keys; give them as its own tools do, such as in AWS_ACCESS_KEY_ID")
     try:
         with _as_os_error():
             storage, root = fsspec.core.url_to_fs(url)
@@ -75,10 +78,16 @@ def remote_files(url: str, may_be_log: Callable[[PurePath], bool]) -> list[Remot
 def _listed(storage: Any, root: str, may_be_log: Callable[[PurePath], bool]) -> list[str]:
     paths: list[str] = []
     for place in storage.glob(root) if fsspec.core.has_magic(root) and not storage.exists(root) else [root]:
+        if _hidden_parts(place) > _hidden_parts(root):  # as in a shell, only a pattern with a dot finds them
+            continue
         # A file is found in itself. S3's console marks a folder with an empty object whose key ends in a slash.
         inside = (path for path in storage.find(place) if not path.endswith("/"))
         paths += (path for path in inside if may_be_log(PurePosixPath(path.removeprefix(place).lstrip("/"))))
     return paths
+
+
+def _hidden_parts(path: str) -> int:
+    return sum(part.startswith(".") for part in PurePosixPath(path).parts)
 
 
 class _Download(io.RawIOBase):

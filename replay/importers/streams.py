@@ -8,6 +8,7 @@ RECORD_BYTES = 128 * 2**20  # a line of JSONL, or the whole of any other file bu
 NESTING = 200
 EXPANSION = 500  # times its compressed size that gzip or zip may grow, past the first _FREE_EXPANSION bytes
 GZIP = b"\x1f\x8b"
+_UNREAD_PACKERS = {b"\x28\xb5\x2f\xfd": "zstd", b"\xfd7zXZ\0": "xz"}
 _FREE_EXPANSION = 8 * 2**20
 _HEAD = 4096
 _BUFFER = 2**18
@@ -53,6 +54,8 @@ def _kind(head: bytes) -> Kind:
         return "sqlite"
     if head.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise RefusedError("UTF-16 text; save it as UTF-8")
+    if packer := next((name for magic, name in _UNREAD_PACKERS.items() if head.startswith(magic)), None):
+        raise RefusedError(f"{packer} data; unpack it first, as in `{packer} -dc FILE | replay check -`")
     if head.startswith(b"PK\x03\x04"):
         return "zip"
     binary = _CONTROL.search(head)

@@ -1,5 +1,6 @@
 import gzip
 import json
+import lzma
 import sqlite3
 import tarfile
 import zipfile
@@ -13,6 +14,7 @@ import fsspec
 import pytest
 
 from replay.api.checks import CheckOptions, check, read
+from replay.errors import ReplayError
 from replay.importers import read_logs
 from replay.importers.locations import find_logs
 from tests.support.logs import SAMPLE, log, says, user
@@ -100,3 +102,20 @@ def test_a_question_mark_in_a_key_is_part_of_its_name(bucket):
 def test_a_remote_folder_with_no_log_is_named_as_one(bucket):
     bucket.pipe("/logs/notes/plan.md", b"no log")
     assert [record.reason for record in read_logs(["memory://logs/notes"])] == ["the folder holds no log files"]
+
+
+def test_a_pattern_finds_hidden_files_only_if_it_has_their_dot(bucket):
+    bucket.pipe("/logs/2026/.a.swp", b"no log")
+    found = [[file.name for file in find_logs([f"memory://logs/2026/{pattern}"])] for pattern in ("*", ".a*")]
+    assert found == [["a.jsonl.gz"], [".a.swp"]]
+
+
+def test_keys_in_the_url_of_a_bucket_are_refused_and_not_shown():
+    with pytest.raises(ReplayError, match="takes no keys") as refusal:
+        find_logs(["s3://name:s3c/ret@logs/a.jsonl"])
+    assert "s3c" not in str(refusal.value)
+
+
+def test_a_packer_that_is_not_read_is_named(bucket):
+    bucket.pipe("/logs/a.xz", lzma.compress(SAMPLE.read_bytes()))
+    assert next(read_logs(["memory://logs/a.xz"])).reason.startswith("xz data; unpack it")
