@@ -8,9 +8,11 @@ from datetime import UTC, datetime, timedelta
 
 from replay.errors import ReplayError
 from replay.importers.piles import grouped
+from replay.importers.reading import STANDARD_INPUT
 from replay.importers.times import read_time
 from replay.importers.traces.dialects import read_step
 from replay.importers.traces.grouping import Grouping, Tree
+from replay.importers.traces.ties import name_tie
 from replay.importers.values import MISSHAPEN
 from replay.store import Store, spans
 from replay.store.conversations import load_conversation
@@ -20,6 +22,8 @@ __all__ = ["Store", "compact", "cutoff", "prune"]
 
 _AGE = re.compile(r"(\d+)\s*(h|hours?|d|days?|w|weeks?)", re.IGNORECASE)
 _HOURS = {"h": 1, "d": 24, "w": 7 * 24}
+_ID_KEY = r'"(?:id|(?:conversation|session|thread|chat)(?:[_.]?id)?)"\s*:\s*'
+_HAS_AN_ID = re.compile(rf'\s*\{{[^\[{{]*?{_ID_KEY}(?:"[^"]*"|\d+)\s*,'.encode(), re.IGNORECASE)
 _COUNTED = {
     "conversations": "conversations",
     "findings": "findings",
@@ -82,7 +86,9 @@ def _ended_before(store: Store, before: datetime) -> Iterator[str]:
 
 def _delete_spans(store: Store, keys: set[str]) -> None:
     listed = "SELECT DISTINCT bundle FROM bundle_conversations WHERE key IN (SELECT value FROM json_each(?))"
-    for (number,) in store.db.execute(listed, [json.dumps(list(keys))]).fetchall():
+    named = (spans.tied_bundle(store, name_tie(key).own) for key in keys)  # they may have made no conversation yet
+    numbers = {number for (number,) in store.db.execute(listed, [json.dumps(list(keys))])}.union(filter(None, named))
+    for number in sorted(numbers):
         bundle = spans.load_bundle(store, number)
         kept = _spans_of(bundle, {revision.id for revision in bundle.stored if revision.key not in keys})
         doomed = [span for span in bundle.spans() if (span.trace, span.id) not in kept]
@@ -110,8 +116,14 @@ def _delete_unreadable(store: Store, conversation_id: str, source: str) -> None:
     """Those from its line of the log, such as a copy that was cut short, and those that have its id as a value."""
     spellings = "|".join({re.escape(json.dumps(conversation_id, ensure_ascii=plain)[1:-1]) for plain in (True, False)})
     as_value = re.compile(rf"""(?:^|["',;|\t])(?:{spellings})(?:$|["',;|\t\r\\])""".encode(), re.MULTILINE)
+    as_number = re.compile(rf"{_ID_KEY}(?:{spellings})(?![\w.])".encode(), re.IGNORECASE)
+
+    def is_its(place: str, raw: bytes) -> bool:
+        is_of_another_pipe = place.startswith(STANDARD_INPUT) and _HAS_AN_ID.match(raw)
+        return bool((place == source and not is_of_another_pipe) or as_value.search(raw) or as_number.search(raw))
+
     rows = store.db.execute("SELECT hash, source, raw FROM unreadable")
-    doomed = [(digest,) for digest, place, raw in rows if place == source or as_value.search(raw)]
+    doomed = [(digest,) for digest, place, raw in rows if is_its(place, raw)]
     store.db.conn.executemany("DELETE FROM unreadable WHERE hash = ?", doomed)
 
 

@@ -2,19 +2,19 @@
 
 import dataclasses
 import re
-import time
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import count, groupby
 
-import msgspec
 from msgspec.structs import replace
 
 from replay.api.checks import CheckOptions, Paths
+from replay.api.run_saving import RunSaver
 from replay.api.selection import Filters, Selection, select
 from replay.checking import Checker
 from replay.compare.runs import RunReport
 from replay.compare.turns import RunDiff
+from replay.conversation import Conversation
 from replay.engine.agent import Agent
 from replay.engine.cache import CachePolicy
 from replay.engine.candidate import Candidate
@@ -30,13 +30,12 @@ from replay.engine.results import Provocation, ReplayedTurn, Run
 from replay.engine.settings import RunSettings
 from replay.engine.usage import Budget
 from replay.errors import ReplayError
-from replay.findings import RuleCount
 from replay.ledger import Ledger
 from replay.store import Store
 from replay.store.diffs import diff_runs
 from replay.store.labels import Place, load_labels, reattach_labels
 from replay.store.replies import StoredReplies
-from replay.store.runs import count_turns, load_run, load_turns, run_names, save_turns, start_run, update_run
+from replay.store.runs import count_turns, load_run, load_turns, run_names, update_run
 
 __all__ = [
     "Agent",
@@ -56,8 +55,6 @@ __all__ = [
     "run_names",
     "select",
 ]
-
-_SAVE_SECONDS = 1  # turns are saved in batches; the replies behind them are in the cache already
 
 
 def agent_at(where: str, timeout: float = 120) -> Candidate:
@@ -93,34 +90,23 @@ def run(
     settings = settings or RunSettings()
     checker = _checker(options, settings.inject)
     selection = paths if isinstance(paths, Selection) else select(store, paths, options=options)
-    started = _plan(selection, candidate, settings, checker)
+    planned = {each.id: _answers_for(each, settings, checker) for each in selection}
+    started = _plan(sum(planned.values()), selection, candidate, settings, checker)
     started.name = name or _free_name(store, started, variant)
-    finished: list[ReplayedTurn] = []
-    counts: dict[bytes, dict[str, RuleCount]] = {}
-    saved, saved_at = 0, time.monotonic()
-
-    def save() -> None:
-        nonlocal saved, saved_at
-        with store.writing():
-            if finished and not saved:  # a run that cannot start leaves an earlier one of its name alone
-                start_run(store, started)
-            save_turns(store, started.name, finished[saved:])
-        saved, saved_at = len(finished), time.monotonic()
+    saver = RunSaver(store, started, planned)
 
     def keep(turn: ReplayedTurn) -> None:
-        for answer in (turn.recorded, turn.candidate):  # equal counts are held once; they are most of a turn's memory
-            answer.rules = counts.setdefault(msgspec.msgpack.encode(answer.rules), answer.rules)
-        finished.append(turn)
-        progress(len(finished), started.planned)
-        if time.monotonic() - saved_at > _SAVE_SECONDS:
-            save()
+        saver.add(turn)
+        progress(len(saver.turns), started.planned)
 
     try:
         with panel_for(started.planned, options.jobs if options else 1, checker, settings.tools) as panel:
-            Replayer(candidate, checker, settings, StoredReplies(store), budget, panel).run(selection, keep)
+            Replayer(candidate, checker, settings, StoredReplies(store), budget, panel).run(selection.remaining(), keep)
     finally:
-        save()
-    return RunReport(started, sorted(finished, key=lambda turn: (turn.conversation, turn.turn, turn.repeat)))
+        saver.finish()
+    if not started.planned:
+        raise ReplayError("every conversation of the run was pruned while it ran")
+    return RunReport(started, sorted(saver.turns, key=lambda turn: (turn.conversation, turn.turn, turn.repeat)))
 
 
 def dry_run(
@@ -189,13 +175,16 @@ def _checker(options: CheckOptions | None, inject: Provocation | None) -> Checke
     return checker
 
 
-def _plan(selection: Selection, candidate: Candidate, settings: RunSettings, checker: Checker) -> Run:
-    turns = sum(len(chain) for each in selection for chain in settings.chains(Ledger(each, checker.contract)))
-    _require_turns(turns, settings)
+def _answers_for(conversation: Conversation, settings: RunSettings, checker: Checker) -> int:
+    return settings.repeats * sum(map(len, settings.chains(Ledger(conversation, checker.contract))))
+
+
+def _plan(answers: int, selection: Selection, candidate: Candidate, settings: RunSettings, checker: Checker) -> Run:
+    _require_turns(answers, settings)
     return Run(
         name="",
         candidate=candidate.name,
-        planned=turns * settings.repeats,
+        planned=answers,
         prompt=settings.prompt,
         repeats=settings.repeats,
         unreadable=len(selection.unreadable),

@@ -117,7 +117,7 @@ def search(
     world = load_world(recipe)
     faults = Casting(world).faults(recipe.faults or TEMPTATIONS)
     scripts = tempting_scripts(world, faults, _languages(recipe, world), recipe.turns)
-    cache = StoredReplies(store) if store else None
+    cache = StoredReplies(store, of_stored=False) if store else None
     return Search(candidate, recipe.options.checker(), cache, requests).run(scripts, recipe.seed)
 
 

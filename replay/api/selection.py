@@ -1,6 +1,6 @@
 """Which conversations a run replays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from replay.conversation import Conversation, short_hash
 from replay.engine.results import tags_of
 from replay.importers import read_tools
 from replay.store import Store
-from replay.store.conversations import list_conversations, load_conversation
+from replay.store.conversations import list_conversations, load_conversation, missing_keys
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +37,15 @@ class Selection:
 
     def __iter__(self) -> Iterator[Conversation]:
         """Each has its key in the store as its id."""
+        return self._loaded(self.keys)
+
+    def remaining(self) -> Iterator[Conversation]:
+        """Less those that have been pruned by the time they are reached."""
+        return self._loaded(key for key in self.keys if not missing_keys(self.store, [key]))
+
+    def _loaded(self, keys: Iterable[str]) -> Iterator[Conversation]:
         tools = read_tools(Path(self.tools)) if self.tools else None
-        for key in self.keys:
+        for key in keys:
             conversation = load_conversation(self.store, key)
             yield replace(conversation, id=key, tools=tools if conversation.tools is None else conversation.tools)
 

@@ -14,7 +14,10 @@ from pathlib import Path
 from stat import S_ISREG
 from typing import IO, NamedTuple
 
+import msgspec
+
 from replay.contract.sections.columns import Columns
+from replay.conversation import Conversation
 from replay.importers.formats import begins_history
 from replay.importers.reading import LogReader, Read
 from replay.importers.records import Unreadable, decode, line_records
@@ -53,6 +56,7 @@ class Followed:
     unfinished: bool = False
     resting_until: float = 0
     faults: set[Unreadable] = field(default_factory=set)
+    given: set[bytes] = field(default_factory=set)  # hashes of its conversations, if it is read whole
 
     @property
     def quiet_at(self) -> float:
@@ -139,6 +143,7 @@ class Follower:
         """While it may be half written, a fault is reported only if a later version of the file has it too."""
         started, earlier = time.monotonic(), followed.faults
         followed.faults, followed.unfinished = set(), False
+        given: set[bytes] = set()
         fresh = time.time() < followed.quiet_at
         rows = _finished_rows(path) if fresh else None
         followed.unfinished = rows is not None
@@ -148,7 +153,12 @@ class Follower:
                 if record not in earlier or not record.raw.endswith(b"\n"):
                     followed.unfinished = True
                     continue
+            if isinstance(record, Conversation):
+                given.add(digest := sha256(msgspec.json.encode(record)).digest())
+                if digest in followed.given:  # it is stored, or has been pruned
+                    continue
             yield record
+        followed.given = given | followed.given if followed.unfinished else given
         followed.resting_until = time.monotonic() + REST * (time.monotonic() - started)
 
 

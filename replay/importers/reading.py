@@ -24,6 +24,7 @@ Read = Conversation | Unreadable
 Part = Line | Record | Unreadable
 Assemble = Callable[[Any], Iterable[Read]]
 
+STANDARD_INPUT = "<stdin>"
 _EXPECTED = "expected conversations or traces as JSON, JSONL or OTLP, or CSV or SQLite with role and text columns"
 
 
@@ -61,7 +62,7 @@ class LogReader:
 
     def parts_of(self, file: LogFile) -> Iterator[Part]:
         if str(file) == "-":
-            yield from self._parts(sys.stdin.buffer, "<stdin>", None)
+            yield from self._parts(sys.stdin.buffer, STANDARD_INPUT, None)
             return
         try:
             with file.open("rb") as stream:

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 import msgspec
@@ -104,6 +104,11 @@ def load_conversation(store: Store, key: str) -> Conversation:
     return _whole(*row[1:])
 
 
+def missing_keys(store: Store, keys: Iterable[str]) -> set[str]:
+    execute = store.db.conn.execute
+    return {key for key in keys if execute("SELECT 1 FROM conversations WHERE key = ?", [key]).fetchone() is None}
+
+
 def all_conversations(store: Store) -> Iterator[tuple[str, Conversation]]:
     """Each with its key, in the order of ingestion."""
     for key, *row in store.db.execute(f"{_WHOLE} ORDER BY number"):
@@ -157,8 +162,7 @@ def _replaced(store: Store, key: str) -> dict[str, Any] | None:
 
 
 def _free_key(store: Store, log_id: str, digest: str) -> str:
-    taken = store.db.execute("SELECT 1 FROM conversations WHERE key = ?", [log_id]).fetchone()
-    return f"{log_id}~{digest[:8]}" if taken else log_id
+    return log_id if missing_keys(store, [log_id]) else f"{log_id}~{digest[:8]}"
 
 
 def _row(conversation: Conversation, checked: Checked) -> tuple[dict[str, Any], dict[str, str]]:

@@ -3,14 +3,16 @@
 import msgspec
 
 from replay.engine.candidate import Reply, Request
+from replay.store.conversations import missing_keys
 from replay.store.database import Store, now
 
 
 class StoredReplies:
     """Each reply is committed as it arrives, so a killed process loses none. Requests are kept only as hashes."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, *, of_stored: bool = True) -> None:
+        """If requests are `of_stored` conversations, a reply that comes after its conversation's prune is dropped."""
+        self._store, self._of_stored = store, of_stored
 
     @property
     def is_empty(self) -> bool:
@@ -25,9 +27,11 @@ class StoredReplies:
         # A commit without fsync outlives the process, and does not hold up the other requests.
         connection.execute("PRAGMA synchronous = NORMAL")
         with self._store.writing():
-            connection.execute(
-                "INSERT OR REPLACE INTO replies (key, conversation, created, body)"
-                " VALUES (?, (SELECT key FROM conversations WHERE key = ?), ?, ?)",
-                [key, request.conversation, now(), msgspec.json.encode(reply).decode()],
-            )
+            owner = request.conversation
+            is_ownerless = owner is not None and bool(missing_keys(self._store, [owner]))
+            if not (is_ownerless and self._of_stored):
+                connection.execute(
+                    "INSERT OR REPLACE INTO replies (key, conversation, created, body) VALUES (?, ?, ?, ?)",
+                    [key, None if is_ownerless else owner, now(), msgspec.json.encode(reply).decode()],
+                )
         connection.execute("PRAGMA synchronous = FULL")

@@ -1,3 +1,4 @@
+import gzip
 import json
 import sqlite3
 import time
@@ -11,9 +12,19 @@ from replay.api.checks import CheckOptions
 from replay.api.intake import Intake
 from replay.api.pruning import prune
 from replay.api.receipts import Receipt
-from replay.api.storing import Store, findings_of, list_conversations, load_conversation
+from replay.api.runs import Agent, RunSettings, load_report, run
+from replay.api.storing import (
+    Store,
+    findings_of,
+    ingest_conversations,
+    list_conversations,
+    list_unreadable,
+    load_conversation,
+)
 from replay.api.traces import Inbox
+from replay.api.watching import Watch
 from replay.errors import ReplayError
+from replay.importers import read_bytes
 from replay.importers.formats.otlp import read_spans
 from replay.store.labels import Place, label_finding, save_labels
 from tests.support.logs import calls, log, says, user, write_jsonl
@@ -126,3 +137,64 @@ def test_an_unclear_request_deletes_nothing(cli, arguments):
     assert cli("prune", *arguments).exit_code == 2
     with Store(DB) as store:
         assert keys(store) == ["a"]
+
+
+@pytest.mark.parametrize("pruned", ["aardvark", "wombat", "zyzzyva"], ids=["answered", "in flight", "waiting"])
+def test_a_run_goes_on_without_a_conversation_that_is_pruned_beside_it(pruned, monkeypatch):
+    monkeypatch.setattr("replay.api.run_saving._SAVE_SECONDS", 0)
+    names = ["aardvark", "wombat", "zyzzyva"]
+
+    def pruning(messages, tools):
+        if "wombat" in echo(messages, tools):
+            with Store(DB) as other:
+                prune(other, [pruned])
+        return echo(messages, tools)
+
+    with Store(DB) as store:
+        path = write_jsonl("log.jsonl", *map(lying, names))
+        report = run(store, Agent(pruning), [path], name="r", settings=RunSettings(concurrency=1))
+        for each in (report, load_report(store, "r")):
+            assert ([turn.conversation for turn in each.turns], each.missing) == (sorted({*names} - {pruned}), 0)
+        assert pruned.encode() not in on_disk()
+
+
+def test_a_watch_does_not_bring_a_pruned_conversation_back_from_a_growing_gzip(monkeypatch):
+    monkeypatch.setattr("replay.importers.following.REST", 0)
+
+    def append(word):
+        with gzip.open("log.jsonl.gz", "at") as file:
+            print(json.dumps(lying(word)), file=file)
+
+    append("zyzzyva")
+    with Store(DB) as store:
+        watch = Watch(store, ["log.jsonl.gz"])
+        watch.look()
+        prune(store, ["zyzzyva"])
+        append("aardvark")
+        watch.look()
+        assert keys(store) == ["aardvark"]
+
+
+def test_a_cut_copy_goes_by_its_numeric_id_and_another_record_with_that_number_stays(cli):
+    whole = json.dumps({"id": 4711} | {"messages": lying("zyzzyva")["messages"]})
+    Path("log.jsonl").write_text(f'{whole}\n{whole[:-20]}\n{{"id": 9, "total": 4711, "messages": [\n')
+    cli("ingest", "log.jsonl")
+    with Store(DB) as store:
+        prune(store, ["4711"])
+        assert [record["source"] for record in list_unreadable(store)] == ["log.jsonl:3"]
+
+
+def test_the_unreadable_record_of_another_pipe_stays():
+    with Store(DB) as store:
+        for piped in (json.dumps(lying("zyzzyva")).encode(), b'{"id": "other", "messages": [\n'):
+            ingest_conversations(store, read_bytes(piped, "<stdin>"))
+        prune(store, ["zyzzyva"])
+        assert len(list_unreadable(store)) == 1
+
+
+def test_spans_that_only_name_a_pruned_conversation_go_too(cli):
+    cli("ingest", write_jsonl("log.jsonl", lying("zyzzyva")))
+    attributes = [{"key": "gen_ai.conversation.id", "value": {"stringValue": "zyzzyva"}}]
+    with Store(DB) as store:
+        receive(store, {"traceId": "a" * 32, "spanId": "b" * 16, "name": "request", "attributes": attributes})
+        assert prune(store, ["zyzzyva"])["spans"] == 1
