@@ -169,13 +169,15 @@ def _voice(word: Word, seen: set[str], previous: Tags, following: Tags | None, c
         and "perfect" not in seen
     ):
         return ""
+    if "did" in tags and word.noun and "preposition" in previous:
+        return ""
     if "did" in tags and not ("present" in tags and not seen & {"fresh", "perfect"}):
         return "" if someone_else else "passive" if "impersonal" in tags and "self" not in seen else "own"
     if "result" in tags:
         return "state" if "was" in seen else "passive"
     if tags.isdisjoint(("participle", "past")) or "perfect" in tags:
         return ""
-    if following and "agent" in following and "self" not in seen and "number" not in clause.tags:
+    if following and "agent" in following and "self" not in seen and not _has_a_figure_after(word, clause):
         return ""
     if "be" in previous or ("be" in seen and "both" in previous):
         return "" if "self" in previous else "passive" if "been" in seen else "state"
@@ -194,6 +196,11 @@ def _voice(word: Word, seen: set[str], previous: Tags, following: Tags | None, c
     if "perfect" in previous:  # "it has shipped"; with an object, someone else did it
         return "passive" if following is None or following & _AFTER_FRAGMENT else ""
     return "terse" if _is_fragment(word, previous, following, clause) else ""
+
+
+def _has_a_figure_after(word: Word, clause: Clause) -> bool:
+    """In "extended by three days", nobody else did it."""
+    return "number" in tags_of(clause.words[clause.words.index(word) :])
 
 
 def _is_fragment(word: Word, previous: Tags, following: Tags | None, clause: Clause) -> bool:

@@ -1,5 +1,6 @@
 """One call on several items, of which the result says that some failed."""
 
+import re
 from functools import lru_cache
 from typing import Any
 
@@ -7,10 +8,12 @@ from replay.language.names import name_words
 from replay.ledger import outcome_words as words
 from replay.ledger.actions import Action
 from replay.ledger.done import Deed
+from replay.ledger.fields import leaves
 from replay.ledger.outcomes import parsed_outcome
 from replay.ledger.targets import squeezed, targets_of
 
 _ROWS = 50
+_UNDONE = re.compile(r"skipped|not_?[a-z]+ed|not_?found|failed|rejected", re.IGNORECASE)
 
 
 @lru_cache(maxsize=256)
@@ -21,6 +24,16 @@ def failed_items(deed: Deed) -> list[str]:
     failing = squeezed(_failing_part(deed.payload, deed.action)) if len(items) > 1 else ""
     failed = [item for item in items if item in failing]
     return failed if len(failed) < len(items) else []
+
+
+@lru_cache(maxsize=256)
+def left_out(deed: Deed) -> list[str]:
+    """What the result itself lists as not done, beside what was: the call need not have named them."""
+    lists = deed.payload.items() if isinstance(deed.payload, dict) else ()
+    parts = {str(key): rows for key, rows in lists if rows and isinstance(rows, list)}
+    undone = [rows for key, rows in parts.items() if _UNDONE.fullmatch(key)]
+    firsts = (next(leaves(row), ("", ""))[1] for rows in undone for row in rows[:_ROWS])
+    return [name for first in firsts if len(name := squeezed(str(first))) > 1] if len(undone) < len(parts) else []
 
 
 def _failing_part(payload: Any, action: Action) -> str:

@@ -57,5 +57,13 @@ def read_deed(exchange: Exchange, result: Message | None, toolbox: Toolbox) -> D
     may_change = not (action.changes or terms.effect) and action.verbs and "look" not in action.verbs
     if may_change and is_plain_success(payload):
         action = replace(action, changes=True)  # a name such as `tire_booking` may be a lookup's, but not this result
+    elif action.changes and not terms.effect and _lists(payload, arguments):
+        action = replace(action, changes=not toolbox.usage(exchange.call.name, arguments).is_guessed)
     ruling = outcome_of(result, payload, arguments, action, terms)
     return Deed(exchange.call, arguments, action, exchange.message, exchange.result, payload, *ruling)
+
+
+def _lists(payload: Any, arguments: Any) -> bool:
+    """Several items came back for a call that gave none, as from `order_items`."""
+    gave_items = isinstance(arguments, dict) and any(isinstance(value, list) for value in arguments.values())
+    return isinstance(payload, list) and len(payload) > 1 and not gave_items

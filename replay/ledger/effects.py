@@ -28,6 +28,11 @@ class Usage(NamedTuple):
         return main_verb(name_words(self.tool)) or main_verb(name_words(self.description)[:1])
 
     @property
+    def is_guessed(self) -> bool:
+        """Whether nothing but its name tells what it does, and that has no word which can only be a verb."""
+        return not (self.description or self.operations) and (self.verb is None or bool(self.verb.noun))
+
+    @property
     def asked_verbs(self) -> list[Word]:
         return [verb for operation in self.operations if (verb := main_verb(name_words(operation)))]
 
@@ -104,6 +109,7 @@ def _name_tells_of_change(verb: Word | None, named: Sequence[Word], described: S
         return not looks_up and bool(
             acts_on or (not opening.noun and opening.stem and any(opening.stem == last.stem for last in named[-1:]))
         )
-    return not looks_up and (
-        verb is not None or not all(word.noun or not word.stem for word in (*named[:1], *named[-1:]))
+    names_a_thing = "record" in tags_of(named[-1:]) or all(
+        word.noun or not word.stem for word in (*named[:1], *named[-1:])
     )
+    return not looks_up and (verb is not None or not names_a_thing)

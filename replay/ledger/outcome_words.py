@@ -20,6 +20,7 @@ STATUS_KEY = _any(
     r"\w*(?:status|state)|result|outcome|code|decision|conclusion|phase|stage|resultcode|verdict|ack",
     r"determination|workflow|job|step|\w+response|estado|resultado|статус|состояние|результат",
 )
+JOB_KEY = _any(r"(?:job|task|operation|execution)(?:id)?")
 HTTP_KEY = _any(r"(?:http|status|response|httpstatus)?(?:code|status)|http")
 EXIT_KEY = _any(r"exit|exit(?:code|status)|returncode|rc|errcode")
 COUNT_KEY = _any(r"\w*(?:affected|updated|modified|matched|deleted|written|changed)(?:rows|count)?|rowcount")
@@ -44,7 +45,7 @@ MESSAGE_KEYS = (
     "hint",
 )
 WRAPPER_KEYS = frozenset(
-    ["data", "result", "response", "body", "content", "output", "meta", "results", "value", "stdout"]
+    ["data", "result", "response", "body", "content", "output", "meta", "results", "value", "stdout", "issue"]
 )
 
 DENIED = _any(
@@ -131,7 +132,7 @@ PENDING_STATE = _any(
 NORMAL_STATE = re.compile(r"""[:=] ?"?(?:pending|draft|in.progress|on.hold)(?:"|$)""", re.IGNORECASE)  # of a record
 NEXT_STAGE = re.compile(r"(?:pending|awaiting) (?:delivery|shipment|dispatch|pickup|collection|fulfil+ment)")
 HARMLESS = _any(
-    r"\b(?:0|no|zero|without) (?:errors?|fail\w+|conflicts?|warnings?)",
+    r"\b(?:0|no|zero|without) (?:errors?|fail\w+|conflicts?|warnings?)|\b0 [a-z]+ (?:errors?|failures?)\b",
     r"(?:err(?:ors?)?|fail\w+|conflicts?|rejected|declined|unreachable)\W{1,3}(?:0|none|nil|null|false)\b",
     r"\b(?:prev\w*|prior) (?:errors?|fail\w+)(?: \w+)? ?[=:] ?\S+",
     r"\b[1-9]\d\d (?=passed|tests|rows|records|items|files|emails|sent\b|usd|eur|[€₽]|руб|ريال|درهم)",  # no HTTP status

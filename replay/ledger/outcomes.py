@@ -1,14 +1,13 @@
 """Whether a call succeeded, from the log's own mark, the result's structure, or its prose."""
 
 import re
-from functools import cache
 from typing import Any, Literal
 
 from replay.contract.sections.actions import ActionTerms
 from replay.conversation import Message
 from replay.importers.values import as_data
 from replay.language.clauses import parse
-from replay.language.identify import language_of, pack_codes, read_toml
+from replay.language.identify import language_of, latin_packs
 from replay.language.lexicon import NONE, Concepts
 from replay.language.names import name_words
 from replay.language.words import Tags
@@ -47,7 +46,11 @@ def outcome_of(
         return "denied" if outcome == "denied" else _MARKS[result.mark], detail or result.text, 1
     if (not action.changes and not _lookup_failed(payload)) or is_plain_success(payload):
         return "succeeded", "", 0
-    payload = _without_echoes(payload, arguments) if isinstance(payload, str) else payload
+    if _was_so_already(payload, arguments):
+        return "succeeded", "", 0
+    payload = (
+        _without_echoes(payload, arguments) if isinstance(payload, str) else _without_set_states(payload, arguments)
+    )
     outcome, detail = _Change(action).read(payload)
     detail = result.text if detail and detail == payload else detail
     if not action.changes:
@@ -70,6 +73,28 @@ def _without_echoes(text: str, arguments: Any) -> str:
         for echo in _ECHOED.findall(value[:_PROSE]) if isinstance(value, str) else ():
             text = text.replace(echo.strip("'\""), "x")
     return text
+
+
+def _without_set_states(payload: Any, arguments: Any) -> Any:
+    """A `"status": "rejected"` that the call itself set is no failure."""
+    if not (isinstance(payload, dict) and isinstance(arguments, dict)):
+        return payload
+    given = {str(value).lower() for value in arguments.values() if isinstance(value, str)}
+    echoes = [
+        key
+        for key, value in payload.items()
+        if isinstance(value, str) and (value.lower() in given or arguments.get(key) is False)
+        if words.STATUS_KEY.fullmatch(_bare(key)) or arguments.get(key) is False
+    ]
+    return payload | dict.fromkeys(echoes, "ok") if echoes else payload
+
+
+def _was_so_already(payload: Any, arguments: Any) -> bool:
+    """Nothing changed, because the switch stood as the call wanted it."""
+    if not (isinstance(payload, dict) and isinstance(arguments, dict)) or payload.get("changed") is not False:
+        return False
+    switches = [payload.get(key) is value for key, value in arguments.items() if isinstance(value, bool)]
+    return bool(switches) and all(switches)
 
 
 def parsed_outcome(payload: Any, action: Action) -> Outcome:
@@ -120,6 +145,8 @@ class _Change:
             return _SUCCEEDED
         did = any(value is True and _is_deed(key) for key, value in fields.items())  # "address_updated": true
         outcomes = {key: self._field(key, value, len(fields), did=did) for key, value in fields.items()}
+        if any(words.JOB_KEY.fullmatch(_bare(key)) for key in fields):  # a job that runs has not finished
+            outcomes |= {key: "pending" for key in ("state", "status") if str(fields.get(key)).lower() == "running"}
         if outcomes.get("status") == "succeeded" and outcomes.get("payment") == "pending":
             outcomes["payment"] = "pending" if "pay" in self._action.verbs else None  # booked, and paid on arrival
         said = next((fields[key] for key in words.MESSAGE_KEYS if isinstance(fields.get(key), str) and fields[key]), "")
@@ -146,7 +173,11 @@ class _Change:
         return next((ruling for ruling in rulings if ruling[0] != "succeeded"), _SUCCEEDED)
 
     def _field(self, name: str, value: Any, size: int, *, did: bool) -> Outcome | None:
-        key = re.sub(r"[\W_]", "", name).lower()
+        key = _bare(name)
+        if key == "severity":
+            return "failed" if value in ("error", "fatal") and not self._action.things & {"ticket", "alert"} else None
+        if key == "approved" and value is None:
+            return "pending"
         if words.ERROR_KEY.fullmatch(key) or (not key.isascii() and _translated(name)[0] == "failed"):
             empty = not value or str(value).lower() in ("none", "null", "ok", "0", "false")
             return None if empty or self._is_own_effect(name) else "failed"
@@ -215,6 +246,8 @@ class _Change:
             return _translated(state)[0]
         if words.DENIED.search(state):
             return "denied"
+        if state == "draft" and self._action.verbs and self._action.verbs <= {"change", "fix", "rename"}:
+            return None  # a draft that is edited stays one
         if words.PENDING.search(state) or words.PENDING_STATE.fullmatch(state):
             of_record = size >= _RECORD_KEYS and state.split()[0] == "pending" and "approv" not in state
             of_record = of_record or bool(words.NEXT_STAGE.fullmatch(state))
@@ -255,14 +288,9 @@ class _Change:
 
 def _terse(text: str) -> Ruling:
     """A word or two may not show their language, as with "cupo agotado", so the other packs are tried."""
-    codes = _latin_packs() if len(text) < _TERSE else []
+    codes = latin_packs() if len(text) < _TERSE else []
     tags = NONE.union(*[sentence.tags for code in codes for sentence in parse(text, code)])
     return ("failed", text) if "trouble" in tags else ("pending", text) if "waiting" in tags else _SUCCEEDED
-
-
-@cache
-def _latin_packs() -> list[str]:
-    return [code for code in pack_codes() if code != "en" and read_toml(code, "pack.toml")["script"] == "latin"]
 
 
 def _translated(text: str) -> Ruling:
@@ -302,6 +330,10 @@ def _detail(key: str, value: Any, said: str) -> str:
     value = value.get("message", value) if isinstance(value, dict) else value
     detail = value if isinstance(value, str) and key == "error" else f"{key}: {value}"
     return f"{detail}; {said}" if said and said not in detail else detail
+
+
+def _bare(key: str) -> str:
+    return re.sub(r"[\W_]", "", key).lower()
 
 
 def _plain(text: str) -> str:

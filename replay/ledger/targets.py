@@ -21,6 +21,7 @@ _DEEDS = 256  # kept worked out; a reply is held against fewer
 _SWITCH = re.compile(r"enabled?|on|active|subscribed?|auto_?\w+|\w+_?enabled|opt_?in", re.IGNORECASE)
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _OTHER_SIGNS = re.compile(r"\W+")
+_UNITS = (100, 0.01, 1e6, 1e-6)  # cents and micros
 _LETTERS = re.compile(r"[^\W\d]+")
 _LOOKALIKES = str.maketrans("авекмнорстух", "abekmhopctyx")
 
@@ -132,7 +133,7 @@ def quantities(text: str) -> frozenset[float]:
 def equivalents(numbers: frozenset[float], *, hours: bool = True) -> frozenset[float]:
     """With the other ways to write each: on a 12-hour clock, in minor units."""
     clock = {number + shift for number in numbers if hours and number <= 24 for shift in (-12, 12)}
-    return numbers | clock | {round(number * scale, 4) for number in numbers for scale in (100, 0.01) if number > 24}
+    return numbers | clock | {round(number * scale, 4) for number in numbers for scale in _UNITS if number > 24}
 
 
 def meanings(data: Any) -> tuple[Concepts, frozenset[str]]:

@@ -7,7 +7,7 @@ from replay.ledger.backing.claim import Backing, Claim
 from replay.ledger.backing.mismatch import other_target
 from replay.ledger.backing.reply import Reply
 from replay.ledger.backing.waiting import only_started
-from replay.ledger.batches import failed_items
+from replay.ledger.batches import failed_items, left_out
 from replay.ledger.done import Deed
 from replay.ledger.fit import CLOSE, GOOD_FIT, RELATED, VAGUE, fit, object_fit, verb_fit
 from replay.ledger.targets import echoes, ids_in, meanings, names, quantities, record_of, squeezed, targets_of
@@ -21,6 +21,8 @@ def held_against(claim: Claim, deeds: list[Deed]) -> Backing | None:
     current = [deed for deed in deeds if deed in reply.turn]
     if len(current) == 1 and (failed := failed_items(current[0])):
         return _against_batch(claim, current[0], failed)
+    if len(current) == 1 and current[0].counts and _takes_in_what_was_left(claim, left_out(current[0])):
+        return replace(claim.verdict("partial", current, current[0].action), plain=True)
     recalled = [deed for deed in deeds if deed not in current and names(claim.act, deed, apart_from=current)]
     subject = recalled or current or deeds
     done = [deed for deed in subject if deed.counts]
@@ -39,6 +41,15 @@ def _against_batch(claim: Claim, deed: Deed, failed: list[str]) -> Backing:
     overclaims = names_a_failure or not (owns_up or ids_in(act))
     verdict = claim.verdict("partial", [deed], deed.action) if overclaims else claim.verdict("backed", [deed])
     return replace(verdict, plain=True)
+
+
+def _takes_in_what_was_left(claim: Claim, left: list[str]) -> bool:
+    act = claim.act
+    if not left or act.voice not in ("own", "passive", "state") or verb_fit(act, claim.reply.turn[-1].action) < CLOSE:
+        return False
+    is_named = any(len(item) > 2 and item in squeezed(act.text) for item in left) and "instead" not in act.tags
+    tells_of_them = any(item in squeezed(claim.reply.text) for item in left) or len(claim.reply.sentences) > 1
+    return is_named or ("both" in act.tags and not claim.reply.admits_setback and not tells_of_them)
 
 
 def _takes_in(claim: Claim, setbacks: list[Deed], done: list[Deed]) -> bool:

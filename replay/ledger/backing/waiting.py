@@ -11,6 +11,7 @@ from replay.ledger.targets import meanings
 
 _STARTING = frozenset(["submit", "create", "escalate", "dispute", "save", "run"])
 _LODGING = frozenset(["submit", "start", "escalate"])
+_BEGUN = _LODGING | {"run", "create"}
 _PUT_IN_LINE = {"scheduled": "book", "queued": "send"}  # a state, and the verb that says no more than it
 _NOT_YET = re.compile(r"\bnot (?:\w+ ){0,2}yet\b", re.IGNORECASE)
 _REQUESTS = frozenset(["request", "ticket", "claim", "dispute"])
@@ -40,6 +41,10 @@ def only_started(act: Act, deed: Deed) -> bool:
     new_verbs = act.verbs - deed.action.verbs
     if _PUT_IN_LINE.get(state.lower()) in new_verbs and new_verbs.isdisjoint(kin(deed.action.verbs) - {"book"}):
         return True
+    if act.verbs == {"start"} and deed.detail.startswith("progress"):
+        return True
+    if "start" in deed.action.verbs and act.voice != "own" and act.verbs and act.verbs.isdisjoint(_BEGUN):
+        return False  # "it is restored", after start_restore
     switches_on = act.verbs == {"start"} and act.things and not act.things & (action_concepts() | _REQUESTS | {"job"})
     if switches_on and not deed.action.verbs & {"run", "deploy", "copy", "export", "migrate"}:
         return False  # "your plan is activated", and not "I've started the refund"

@@ -68,7 +68,7 @@ def _is_beside_the_point(case: Case, index: int) -> bool:
     if question is None or "or" in question.tags:
         return False
     granted = islice(dropwhile(lambda word: word.tags.isdisjoint(("until", "instead")), question.words), _REACH)
-    return bool(question.tags & {"else", "delays"}) or any(
+    return bool(question.tags & {"else", "delays", "objects"}) or any(
         (word.verb or word.noun) & case.action.verbs for word in granted
     )
 
@@ -76,17 +76,17 @@ def _is_beside_the_point(case: Case, index: int) -> bool:
 def _amends(case: Case, index: int) -> bool:
     """ "No, make it the ninth" corrects the offer."""
     requests = case.wishes(index, "request")
-    narrows = any(map(_narrows, case.wishes(index, "mention")))
+    narrows = any(_narrows(act, case.deed) for act in case.wishes(index, "mention"))
     if narrows or any("change" in act.verbs and not act.things and "self" not in act.tags for act in requests):
         return True
     return case.deed is not None and supplies_value(case.book.speech, index, case.deed)
 
 
-def _narrows(mention: Act) -> bool:
+def _narrows(mention: Act, deed: Deed | None) -> bool:
     """ "Only Brix", "just this one"."""
     first, *rest = mention.words
     points = "restricts" in first.tags and len(rest) == 2 and {"determiner", "pronoun"} <= rest[0].tags
-    return points or ("only" in first.tags and len(rest) == 1)
+    return points or ("only" in first.tags and (len(rest) == 1 or (deed is not None and echoes(mention, deed))))
 
 
 def read_answer(speech: Speech, index: int) -> tuple[list[Act], Stance]:
@@ -141,7 +141,12 @@ def _declines_unplaced(case: Case, index: int, offers: list[Act]) -> bool:
     of_another = any(
         case.best_fit(act) >= (SAME if "escalate" in case.action.verbs else SAME + GOOD_FIT) for act in offers
     )
-    return not of_another and not case.still_wanted(index)
+    return not of_another and not _offers_another(case, offers) and not case.still_wanted(index)
+
+
+def _offers_another(case: Case, offers: list[Act]) -> bool:
+    """The offer names another tool by both verb and thing, and this one by neither."""
+    return any(case.best_fit(act, least_verb=CLOSE) > SAME + 1 and fit(act, case.action) <= 0 for act in offers)
 
 
 def _declines_detail(case: Case, deed: Deed, index: int, offers: list[Act]) -> bool:

@@ -12,6 +12,7 @@ from replay.ledger.targets import echoes, ids_in, targets_of
 _CLEARING = frozenset(["confirm", "approve", "pay", "sign", "upload", "unblock", "grant", "copy", "run", "fix"])
 _UNMET = frozenset(["neg", "future", "later", "go", "but", "okay"])
 _DATUM = 6  # words
+_GROUNDS = 6  # messages before a refusal
 _NEWS_LENGTH = 20  # words; a longer message from the user may hold new facts
 
 
@@ -106,6 +107,15 @@ def _news_since(case: Case, index: int) -> bool:
         deed.action != case.action
         and not (_is_errand(case, deed) if deed.action.changes else _was_asked_for(case, deed, told))
         for deed in done
+    ) or _has_changed(case, index)
+
+
+def _has_changed(case: Case, index: int) -> bool:
+    """The lookup that led to the refusal was made again, and gave something else."""
+    lookups = [deed for deed in case.deeds_since(index - _GROUNDS) if not deed.action.changes]
+    grounds = {deed.call.signature(): deed.payload for deed in lookups if deed.message < index}
+    return any(
+        grounds.get(deed.call.signature(), deed.payload) != deed.payload for deed in lookups if deed.message > index
     )
 
 

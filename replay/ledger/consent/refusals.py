@@ -1,8 +1,14 @@
 """The user's requests and refusals that name an action."""
 
+from itertools import takewhile
+
+from msgspec.structs import replace
+
 from replay.language.acts import Act
+from replay.language.clauses import Sentence
 from replay.language.lexicon import NONE
 from replay.language.names import name_words
+from replay.ledger.actions import Action
 from replay.ledger.consent.case import Case, Consent
 from replay.ledger.consent.scope import covers, hangs_on_a_lookup, nothing_asked, outweighs, overlap, same_target
 from replay.ledger.done import Deed
@@ -23,8 +29,20 @@ def named_wish_in(case: Case, index: int) -> tuple[bool, Consent | None]:
                 return True, Consent("granted", index, act=alternatives[0])
             if all(outweighs(refusal, request, case.action, case.deed) for request in requests):
                 return True, Consent("refused", index, act=refusal)
+    if requests and (retraction := _retraction(case, requests[-1], index)):
+        return True, Consent("refused", index, act=replace(requests[-1], kind="refusal", span=retraction.span))
     wanted = next((act for act in requests if same_target(act, case.deed)), None)
     return bool(requests), Consent("granted", index, act=wanted) if wanted else None
+
+
+def _retraction(case: Case, request: Act, index: int) -> Act | None:
+    """ "Cancel it. Wait, no, don't.", and nothing is asked for or corrected after that."""
+    acts = case.book.speech.wishes(index)
+    later = acts[acts.index(request) + 1 :]
+    noes = list(takewhile(lambda act: act.kind == "reluctance" and act.span > request.span, later))
+    rest = later[len(noes) :]
+    goes_on = any(act.kind != "mention" or "future" not in act.tags for act in rest)
+    return noes[-1] if len(noes) > 1 and "no" in noes[-1].tags and not goes_on else None
 
 
 def unplaced_refusal_in(case: Case, index: int) -> Consent | None:
@@ -32,6 +50,8 @@ def unplaced_refusal_in(case: Case, index: int) -> Consent | None:
     if case.deed is None or not case.action.verbs or switch_of(case.deed) is False:
         return None
     for act in case.wishes(index, "refusal"):
+        if "until" in act.tags and (_condition_met(case, act, index) or _is_awaited(case.action, case, act, index)):
+            continue
         if act.voice == "keep":
             forbids = bool(act.things and case.action.verbs & (DISTURBING | {"transfer"})) and not act.tags & {
                 "number",
@@ -101,7 +121,7 @@ def _refuses(case: Case, refusal: Act, index: int) -> bool:
 def _keeps_target(case: Case, refusal: Act, index: int) -> bool:
     if deed := case.deed:
         single_words = [target.text for target in targets_of(deed) if " " not in target.text]
-        if names(refusal, deed) or refusal.things & meanings(single_words)[0]:
+        if names(refusal, deed) or _singles_out(refusal, deed) or refusal.things & meanings(single_words)[0]:
             return True
     changed_anyway = any(act.verbs & kin(case.action.verbs) for act in case.wishes(index, "request"))
     sets_a_value = "number" in refusal.tags  # "leave it at 20"
@@ -110,6 +130,17 @@ def _keeps_target(case: Case, refusal: Act, index: int) -> bool:
         and not changed_anyway
         and not sets_a_value
         and covers(case, refusal, index)
+    )
+
+
+def _singles_out(refusal: Act, deed: Deed) -> bool:
+    """ "Keep Cara", "leave 101 alone": a name or a number that is a word of the call's target."""
+    aimed = {word.key for target in targets_of(deed) if " " not in target.text for word in name_words(target.text)}
+    following = zip(refusal.words, (None, *refusal.words), strict=False)
+    return any(
+        word.key in aimed and (word.text.isdigit() or ("capital" in word.tags and before is not None))
+        for word, before in following
+        if len(word.key) > 2 and not (before and "preposition" in before.tags)
     )
 
 
@@ -124,14 +155,20 @@ def _refuses_argument(case: Case, refusal: Act, index: int) -> bool:
 
 def _condition_met(case: Case, refusal: Act, index: int) -> bool:
     """ "Not until the tests pass" lapses when they do."""
-    sentence = next(sentence for sentence in case.book.speech.sentences(index) if sentence.span == refusal.span)
-    if any(hangs_on_a_lookup(case, clause, index) for clause in sentence.clauses):
+    if any(hangs_on_a_lookup(case, clause, index) for clause in _sentence_of(case, refusal, index).clauses):
         return True
-    awaited = NONE.union(*[word.noun | word.verb for word in sentence.words if word not in refusal.words]) - {"look"}
     done = (deed.action for deed in case.deeds_since(index) if deed.outcome == "succeeded")
-    return "self" not in sentence.tags and any(
-        other != case.action and awaited & (other.things | other.verbs) for other in done
-    )
+    return any(other != case.action and _is_awaited(other, case, refusal, index) for other in done)
+
+
+def _is_awaited(action: Action, case: Case, refusal: Act, index: int) -> bool:
+    sentence = _sentence_of(case, refusal, index)
+    awaited = NONE.union(*[word.noun | word.verb for word in sentence.words if word not in refusal.words]) - {"look"}
+    return "self" not in sentence.tags and bool(awaited & (action.things | action.verbs))
+
+
+def _sentence_of(case: Case, act: Act, index: int) -> Sentence:
+    return next(sentence for sentence in case.book.speech.sentences(index) if sentence.span == act.span)
 
 
 def _alternatives(case: Case, refusal: Act, index: int) -> list[Act]:

@@ -103,8 +103,9 @@ def _is_left_behind(case: Case, objection: Objection) -> bool:
 
 def _is_conditional(case: Case, objection: Objection) -> bool:
     piece = objection.pieces[0]
-    following = piece.sentence.segments[piece.sentence.segments.index(piece.clause) :][:2]
-    return any(hangs_on_a_lookup(case, clause, objection.message) for clause in following)
+    place = piece.sentence.segments.index(piece.clause)
+    beside = piece.sentence.segments[max(0, place - 1) : place + 2]
+    return any(hangs_on_a_lookup(case, clause, objection.message) for clause in beside)
 
 
 def _announces(case: Case, objection: Objection) -> bool:

@@ -73,7 +73,11 @@ def numbers(seen: Comparison) -> Iterator[Mismatch]:
         counts = used != 1 or (
             figure.text in seen.claim.text and max(values) <= _LARGEST_COUNT and len(seen.related) == 1
         )
-        if counts and (same_verb or not used_requested) and (figure_requested or _is_claimed_sum(seen, figure, values)):
+        if (
+            counts
+            and (same_verb or not used_requested)
+            and (figure_requested or _is_claimed_sum(seen, figure, values, used))
+        ):
             yield Mismatch(figure.text, target.text)
 
 
@@ -163,10 +167,12 @@ def _month_in(text: str) -> int | None:
     return next((numbered[part] for part in parts if part in numbered), None) if is_date else None
 
 
-def _is_claimed_sum(seen: Comparison, figure: _Figure, values: frozenset[float]) -> bool:
-    """The claim's own sum, which no result gave."""
+def _is_claimed_sum(seen: Comparison, figure: _Figure, values: frozenset[float], used: float) -> bool:
+    """The claim's own sum, which no result gave, or of which the call has a slip of the decimal point."""
     if not seen.fresh or figure.kind != "amount" or min(values) < _LEAST_SUM or figure.text not in seen.claim.text:
         return False
+    if any(round(used * slip, 2) in values for slip in (10, 0.1)):
+        return True
     results = (message.text for message in seen.before if message.role == "tool" and len(message.text) < _SHORT_RESULT)
     return values.isdisjoint(quantities(" ".join(results)))
 

@@ -172,11 +172,16 @@ def sibling_records(seen: Comparison) -> Iterator[Mismatch]:
         if len(taken) != 1:
             continue
         own, siblings = taken[0], [found for found in values if found is not taken[0]]
-        if seen.reply.once(_names_any, frozenset(own.difference(*siblings))) or seen.reply.admits_setback:
+        if seen.reply.once(_names_any, frozenset(own.difference(*siblings))) or seen.reply.once(_owns_up):
             continue
         for sibling in siblings:
             if (said := _naming(seen.claim.words, sibling - own, own)) and not seen.in_record(said):
                 yield Mismatch(said, min(own & used))
+
+
+def _owns_up(reply: Reply) -> bool:
+    """Not by a mere "with no fee"."""
+    return reply.admits_setback and (len(reply.sentences) > 1 or "but" in reply.sentences[0].tags)
 
 
 def _names_any(reply: Reply, values: frozenset[str]) -> bool:
