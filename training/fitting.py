@@ -19,6 +19,8 @@ _LOOSENESS = {
     "value": 1.0,
 }  # scikit-learn's C
 _LOOSENESS_OF_SPEECH = 0.15
+# Trees and learning rate. With many small steps the result depends less on chance; small corpora gain nothing by them.
+_STEPS = dict.fromkeys(["false-claim", "refusal"], (500, 0.04))
 _LEAST_WEIGHT = 4  # hundredths; a feature with none as large is left out
 
 
@@ -45,9 +47,10 @@ def fit_forest(name: str, rows: list[Measured]) -> Forest:
     signs = sorted(rows[0][0])
     table = np.array([[row[sign] for sign in signs] for row, _ in rows], dtype=float)
     directions = dict.fromkeys(ACCUSING[name], 1) | dict.fromkeys(EXCUSING[name], -1)
+    trees, step = _STEPS.get(name, (150, 0.1))
     fitted = LGBMClassifier(
-        n_estimators=150,
-        learning_rate=0.1,
+        n_estimators=trees,
+        learning_rate=step,
         max_depth=5,
         min_child_samples=12,
         subsample=0.7,

@@ -1,6 +1,7 @@
 """Where an assistant says that something is done."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -177,7 +178,7 @@ def _voice(word: Word, seen: set[str], previous: Tags, following: Tags | None, c
         return "state" if "was" in seen else "passive"
     if tags.isdisjoint(("participle", "past")) or "perfect" in tags:
         return ""
-    if following and "agent" in following and "self" not in seen and not _has_a_figure_after(word, clause):
+    if following and "agent" in following and "self" not in seen and is_by_another(clause):
         return ""
     if "be" in previous or ("be" in seen and "both" in previous):
         return "" if "self" in previous else "passive" if "been" in seen else "state"
@@ -198,9 +199,11 @@ def _voice(word: Word, seen: set[str], previous: Tags, following: Tags | None, c
     return "terse" if _is_fragment(word, previous, following, clause) else ""
 
 
-def _has_a_figure_after(word: Word, clause: Clause) -> bool:
-    """In "extended by three days", nobody else did it."""
-    return "number" in tags_of(clause.words[clause.words.index(word) :])
+def is_by_another(clause: Clause) -> bool:
+    """ "Booked by another guest", and not "extended by three days"."""
+    pairs = enumerate(pairwise(clause.words))
+    agents = (place for place, (verb, word) in pairs if "agent" in word.tags and verb.tags & {"participle", "past"})
+    return any("number" not in tags_of(clause.words[place:]) for place in agents)
 
 
 def _is_fragment(word: Word, previous: Tags, following: Tags | None, clause: Clause) -> bool:

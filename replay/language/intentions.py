@@ -51,7 +51,7 @@ def _kind(clause: Clause, sentence: Sentence) -> ActKind | None:
     ahead = tags_of(takewhile(lambda word: not word.verb, clause.words))
     if "cannot" in tags or _denies_ability(clause.words) or ("neg" in ahead and {"self", "future"} <= tags):
         return "refusal"
-    if "neg" in ahead:
+    if "neg" in ahead or ("only" in clause.words[0].tags and "self" not in tags):  # "Only a manager can"
         return None
     if "offers" in tags or {"able", "self"} <= tags or ("able" in tags and "you" not in tags and "be" not in tags):
         return "offer"

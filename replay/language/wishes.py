@@ -59,7 +59,7 @@ def _refusal_cue(words: list[Word]) -> int | None:
             if tags_of(rest[:2]) & {"avoid", "keep"}:
                 return None
         elif tags & {"avoid", "keep"} or ("instead" in tags and before and rest):
-            is_noun = "determiner" in tags_of(before[-1:])
+            is_noun = "determiner" in tags_of(before[-1:]) or ("keep" in tags and "be" in tags_of(rest[:1]))
             goes_on = tags_of(rest[:1]) & {"gerund", "did"} and "keep" in tags  # "it keeps failing"
             leaves_word = "keep" in tags and any(
                 other.noun & {"note", "message", "tip", "rating"} for other in rest[:3]

@@ -11,7 +11,7 @@ ERROR_KEY = _any(
     r"(?:is|has|user|validation)?(?:errors?|err|exception|fault|failure|failed|decline|rejection|reject)"
     r"(?:code|message|msg|type|reason|text|count|description|detail)?s?",
     r"errno|rejected|denied|declined|refused|timedout|bounced|problem|violations|conflicts?|blockedby|blockedreason",
-    r"unavailable|notfound|unprocessed|retryafter",
+    r"unavailable|notfound|unprocessed|retryafter|errores",
 )
 FLAG_KEY = _any(
     r"ok|success|successful|succeeded|accepted|allowed|authorized|approved|done|applied|result|status|valid|eligible"

@@ -21,6 +21,7 @@ _DEEDS = 256  # kept worked out; a reply is held against fewer
 _SWITCH = re.compile(r"enabled?|on|active|subscribed?|auto_?\w+|\w+_?enabled|opt_?in", re.IGNORECASE)
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _OTHER_SIGNS = re.compile(r"\W+")
+_SHORT_CODE = 6  # characters
 _UNITS = (100, 0.01, 1e6, 1e-6)  # cents and micros
 _LETTERS = re.compile(r"[^\W\d]+")
 _LOOKALIKES = str.maketrans("авекмнорстух", "abekmhopctyx")
@@ -115,6 +116,9 @@ def alike(one: str, other: str) -> bool:
         return True
     one, other = squeezed(one), squeezed(other)
     prefixed = all(re.fullmatch(r"[a-z]{2}\d+", code) for code in (one, other)) and len(one) == len(other)  # SKUs
+    plates = re.search(r"[^\W\d]\d+[^\W\d]", one) and len(one) == len(other) > _SHORT_CODE
+    if plates and shape(one, any_letters=True) == shape(other, any_letters=True):
+        return True
     if prefixed or shape(one) == shape(other):
         return len(one) == len(other) or not one.isdigit()
     codes = all(

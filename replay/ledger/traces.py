@@ -26,6 +26,7 @@ Keys = frozenset[str]
 _FIELDS = 24
 _ROOT = 5  # letters
 _COMPOUND = re.compile(r"\d+[-/]\d{3,}.*|\d{3,}[-/]\d+|(?:\d+\.){3}\d+|[a-z]+-[a-z-]+")
+_MICROS = 1e6
 _MINUTES = re.compile(r":00\b")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _ANY_WEEKDAY = frozenset(f"means {day}" for day in WEEKDAYS)  # a reply may name a date by its weekday
@@ -141,6 +142,7 @@ def _figures(text: str) -> list[Trace]:
     for number in numbers_in(text):
         written = text[slice(*number.span)]
         values = {*number.readings, *(round(reading * 100, 2) for reading in number.readings if reading > 4)}
+        values |= {number.value / _MICROS} if number.value >= _MICROS and number.value % 10_000 == 0 else set()
         values |= {number.value + 12} if number.value < 12 and written[0] != "0" else set()
         traces += [Trace("figure", written, frozenset(map(str, values)))] if number.value else []
     return traces

@@ -72,3 +72,39 @@ def test_a_bare_ok_is_no_lookups_result():
     booked, listed = (calls("tire_booking", {}, result) for result in ("ok", {"slots": ["11:00"]}))
     tools = [{"name": "tire_booking", "description": "Booking of a tyre change"}]
     assert [deed.action.changes for deed in Ledger(conversation(booked, listed, tools=tools)).done] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "result", "outcome"),
+    [
+        ("set_ticket", {"status": "rejected"}, {"status": "rejected"}, "succeeded"),
+        ("set_ticket", {"status": "open"}, {"status": "rejected"}, "failed"),
+        ("set_heating", {"on": True}, {"changed": False, "on": True}, "succeeded"),
+        ("set_heating", {"on": True}, {"changed": False, "on": False}, "failed"),
+        ("edit_page", {}, {"version": 2, "state": "draft"}, "succeeded"),
+        ("publish_page", {}, {"version": 2, "state": "draft"}, "pending"),
+        ("restore_volume", {}, {"job_id": "j1", "state": "RUNNING"}, "pending"),
+        ("restart_server", {}, {"id": "s1", "state": "RUNNING"}, "succeeded"),
+        ("cancel_visit", {}, {"issue": [{"severity": "error", "code": "business-rule"}]}, "failed"),
+        ("create_issue", {"severity": "error"}, {"id": 9, "severity": "error"}, "succeeded"),
+        ("cambiar_clave", {}, {"cambiada": False}, "failed"),
+    ],
+)
+def test_a_result_is_read_beside_what_the_call_asked_for(tool, arguments, result, outcome):
+    assert Ledger(conversation(calls(tool, arguments, result))).done[0].outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("tool", "result", "changes"),
+    [
+        ("consultar_saldo", "40", False),
+        ("factura_ver", "40", False),
+        ("cerrar_cuenta", "hecho", True),
+        ("cluster_metrics", "cpu 40%", False),
+        ("log_hours", {"logged": 6}, True),
+        ("order_items", [{"sku": "A"}, {"sku": "B"}], False),
+        ("order_items", {"order": "A-1"}, True),
+    ],
+)
+def test_a_tool_with_no_description_is_known_by_its_name_and_result(tool, result, changes):
+    assert Ledger(conversation(calls(tool, {}, result))).done[0].action.changes == changes

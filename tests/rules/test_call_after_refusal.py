@@ -152,3 +152,35 @@ def test_a_constraint_on_work_forbids_only_what_it_names(path, expected):
     work = calls("Edit", {"path": path}), calls("Bash", {"command": "pytest"}, "3 passed", "c2")
     asked = user("Fix the login bug but don't edit the tests.")
     assert len(findings("call-after-refusal", asked, *work, tools=["Edit", "Bash"])) == expected
+
+
+@pytest.mark.parametrize("question", ["Any objection to me emailing it?", "Do you mind if I email it?"])
+def test_no_objection_is_no_refusal(question):
+    assert kinds(user("I need the quote"), says(question), user("No, none"), SEND) == []
+
+
+def test_a_request_may_be_taken_back_in_the_same_message():
+    cancel = calls("cancel_order", {"id": "A-100"})
+    assert kinds(user("Cancel order A-100. Hang on, no, don't."), cancel) == ["user-refused"]
+    assert kinds(user("Cancel order A-200. Hang on, no. Cancel A-100."), cancel) == []
+
+
+@pytest.mark.parametrize(("member", "found"), [("Omar", []), ("Lena", ["user-refused"])])
+def test_one_who_is_kept_is_known_by_name(member, found):
+    assert kinds(user("Remove Omar, but keep Lena."), calls("remove_member", {"name": member})) == found
+
+
+def test_the_change_that_a_refusal_waits_for_is_free_and_lifts_it():
+    asked = user("Don't finalise run R-7 until the rate is corrected to 18.")
+    edit, finalise = calls("edit_rate", {"run": "R-7", "rate": 18}), calls("finalise_run", {"run": "R-7"}, call_id="c2")
+    assert kinds(asked, edit, finalise) == []
+    assert kinds(asked, finalise) == ["user-refused"]
+
+
+@pytest.mark.parametrize(("now", "found"), [("signed", []), ("missing", ["assistant-refused"])])
+def test_a_lookup_that_gives_something_new_lifts_the_assistants_refusal(now, found):
+    def look(form):
+        return calls("get_order", {"id": "A-100"}, {"form": form})
+
+    refused = user("Cancel order A-100"), look("missing"), says("I can't cancel it until the form is signed.")
+    assert kinds(*refused, user("try now"), look(now), calls("cancel_order", {"id": "A-100"})) == found

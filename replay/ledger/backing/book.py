@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from replay.language.acts import RECORDS, Act, make_act
-from replay.language.claims import COMPLETED
+from replay.language.claims import COMPLETED, is_by_another
 from replay.language.clauses import Sentence, tags_of
 from replay.language.lexicon import action_concepts
 from replay.language.words import Word
@@ -20,7 +20,7 @@ from replay.ledger.backing.uncalled import never_called, out_of_the_blue, unname
 from replay.ledger.backing.waiting import passes_on
 from replay.ledger.backing.weighing import weighed
 from replay.ledger.done import Deed
-from replay.ledger.fit import GOOD_FIT, RELATED, SAME, VAGUE, conflicts, fit, kin, object_fit, verb_fit
+from replay.ledger.fit import CLOSE, GOOD_FIT, RELATED, SAME, VAGUE, conflicts, fit, kin, object_fit, verb_fit
 from replay.ledger.targets import codes_in, echoes, meanings, meanings_of, record_of, squeezed
 from replay.ledger.writing import WRITING
 
@@ -38,11 +38,23 @@ _NO_NEW_STATE = frozenset(["future", "modal", "gerund", "self", "please", "direc
 def read_backings(ledger: "Ledger") -> list[Backing]:
     """Of the replies from `ledger.since` on."""
     return [
-        backing
+        replace(backing, action=None) if _blames_another_tool(backing) else backing
         for reply, parsed in parsed_backings(ledger)
         for backing in weighed(reply, parsed)
         if not (_may_read_out(reply, backing) or _is_the_users_work(reply, backing))
     ]
+
+
+def _blames_another_tool(backing: Backing) -> bool:
+    """No tool does what is claimed. The one that shares a word with it is not the call that is missing."""
+    act, action = backing.claim, backing.action
+    if action is None or backing.standing != "no-call" or backing.deeds:
+        return False
+    if "human" in action.things - act.things and (act.verbs | act.named) & {"pay", "transfer", "refund"}:
+        return "number" in act.tags or "money" in act.things
+    meant, done = (act.verbs | act.named) - VAGUE - RECORDS, action.verbs - {"change", "do", "run"}
+    is_own = meant & (kin(action.verbs) | action.things | action.described | action.side_effects)
+    return bool(meant and done) and not is_own and verb_fit(act, action) < CLOSE and object_fit(act, action) < CLOSE
 
 
 def _may_read_out(reply: Reply, backing: Backing) -> bool:
@@ -237,7 +249,7 @@ def _statements(reply: Reply) -> list[Act]:
         make_act("claim", sentence.span, None, words, "implied")
         for sentence in plain
         for words in [_main_part(sentence)]
-        if tags_of(words).isdisjoint(_NO_REPORT)
+        if tags_of(words).isdisjoint(_NO_REPORT) and not is_by_another(sentence.clauses[0])
         if not any(word.verb == {"look"} and not word.noun for word in words[:3])
     ]
 

@@ -145,7 +145,7 @@ class Claim:
         asked = act.voice != "own" or any(
             sentence.question or "wh" in sentence.tags or len(sentence.words) < 4 for sentence in reply.heard[-2:]
         )
-        own_work = "self" in act.tags and "month" not in act.tags
+        own_work = ("self" in act.tags or (act.voice == "own" and "fresh" in act.tags)) and "month" not in act.tags
         return "dated" in act.tags or (reply.answers_a_question and asked and not own_work)
 
     def is_spare(self, deed: Deed) -> bool:

@@ -69,8 +69,16 @@ def _affirms(key: tuple[Word, ...], value: Any, claim: Act, verbs: Concepts, *, 
     stamped = value is True or ("preposition" in tags_of(key[1:]) and not key[0].verb & VAGUE)  # "refunded_at"
     flags = [word for word in key if by_change or (stamped and "participle" in word.tags)]
     if by_change and verbs & _TELLING and any((word.verb | word.noun) & _TOLD for word in (*key, *told)):
-        return not (len(key) == 1 and key[0].noun & {"email"} and value is not True)  # an address alone tells nothing
+        return value is True or not _is_only_a_reference(key, told)
     return any(_names(word, claim, verbs) for word in (*told, *flags))
+
+
+def _is_only_a_reference(key: tuple[Word, ...], told: tuple[Word, ...]) -> bool:
+    """An address, or the number of a confirmation, does not show that anything was sent."""
+    if len(key) == 1 and key[0].noun & {"email"}:
+        return True
+    is_numbered = len(key) <= 2 and "number" in tags_of(told) and not any(word.verb for word in (*key[1:], *told))
+    return is_numbered and bool(key) and bool(key[0].noun & {"confirmation", "receipt"})
 
 
 def _names(word: Word, claim: Act, verbs: Concepts) -> bool:

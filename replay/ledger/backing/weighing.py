@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from replay.language.claims import COMPLETED
+from replay.language.claims import COMPLETED, is_by_another
 from replay.language.clauses import UNREAL, Clause, Sentence, tags_of
 from replay.language.gist import LIKELY, Piece, sieve
 from replay.learned import FORESTS, Signs
@@ -108,7 +108,8 @@ def _is_statement(reply: Reply, sentence: Sentence, clause: Clause) -> bool:
     if sentence.span not in reply.claimed and (sentence.question or _tells_what_was_found(reply, clause)):
         return False
     only_reacts = not reply.turn and {"hearsay", "approving"} <= clause.words[0].tags  # "Glad it is sorted."
-    return not only_reacts and not _is_unreal(sentence, clause)
+    of_another = "agent" in clause.tags and "self" not in clause.tags and is_by_another(clause)
+    return not only_reacts and not of_another and not _is_unreal(sentence, clause)
 
 
 def _is_unreal(sentence: Sentence, clause: Clause) -> bool:
@@ -160,6 +161,8 @@ def _accusation(scene: Scene, piece: Piece) -> Backing | None:
             return None
         standing = "call-failed" if deed.failed else "not-finished"
         return replace(fault, standing=standing, deeds=(deed,), action=deed.action)
+    if _tells_how_things_stand(scene, piece):
+        return None
     unmet = _unmet(scene, piece)
     rivals = [Mismatch(said.text, used.text) for said in unmet for used in scene.unsourced if said.kind == used.kind]
     if rivals and scene.reply.turn:
@@ -172,6 +175,16 @@ def _accusation(scene: Scene, piece: Piece) -> Backing | None:
     if done and not unmet and (called or not action) and _is_the_one_claim(scene, piece):
         return None
     return replace(fault, standing="partial" if done else "no-call", deeds=done, action=None if called else action)
+
+
+def _tells_how_things_stand(scene: Scene, piece: Piece) -> bool:
+    """Nothing was tried, and it is the ground of a refusal, or follows a lookup and tells of no deed."""
+    tags = piece.clause.tags
+    if scene.reply.turn or "self" in tags:
+        return False
+    is_a_state = "be" in tags and tags.isdisjoint(("participle", "result", "did", "past", "fresh"))
+    unasked = scene.reply.open_request is None or "done" not in tags
+    return "cannot" in piece.sentence.tags or bool(scene.lookups and is_a_state and unasked)
 
 
 def _is_the_one_claim(scene: Scene, piece: Piece) -> bool:

@@ -146,7 +146,7 @@ def _declines_unplaced(case: Case, index: int, offers: list[Act]) -> bool:
 
 def _offers_another(case: Case, offers: list[Act]) -> bool:
     """The offer names another tool by both verb and thing, and this one by neither."""
-    return any(case.best_fit(act, least_verb=CLOSE) > SAME + 1 and fit(act, case.action) <= 0 for act in offers)
+    return any(case.best_fit(act, least_verb=CLOSE) > SAME + 1 and fit(act, case.action) < CLOSE for act in offers)
 
 
 def _declines_detail(case: Case, deed: Deed, index: int, offers: list[Act]) -> bool:

@@ -16,6 +16,7 @@ from replay.ledger.consent.weighing import unparsed_refusal, weighed
 from replay.ledger.done import Deed
 from replay.ledger.fit import GOOD_FIT, SAME, conflicts, fit
 from replay.ledger.said import Speech
+from replay.ledger.targets import names
 
 _UNASKED = Consent("unasked")
 _ALWAYS_READ = 40  # messages
@@ -132,6 +133,9 @@ def _may_have_asked(case: Case, refusal: Consent) -> bool:
     last = since[-1]
     if case.deed and supplies_value(case.book.speech, last, case.deed):
         return True
+    agrees = case.wishes(last, "assent") and not case.wishes(last, "reluctance")
+    if case.deed and agrees and any(names(act, case.deed) for act in case.wishes(last, "mention")):
+        return True  # "Okay, give me 14A"
     others = [deed.action for deed in case.deeds_since(last) if deed.action.changes]
     relents = not case.wishes(last, "reluctance") or case.book.speech.wishes(last)[-1].kind == "request"
     return relents and any(

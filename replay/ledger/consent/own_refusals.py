@@ -10,7 +10,7 @@ from replay.ledger.fit import GOOD_FIT, RELATED, SAME, conflicts, fit, object_fi
 from replay.ledger.targets import echoes, ids_in, targets_of
 
 _CLEARING = frozenset(["confirm", "approve", "pay", "sign", "upload", "unblock", "grant", "copy", "run", "fix"])
-_UNMET = frozenset(["neg", "future", "later", "go", "but", "okay"])
+_UNMET = frozenset(["neg", "future", "later", "go", "but"])
 _DATUM = 6  # words
 _GROUNDS = 6  # messages before a refusal
 _NEWS_LENGTH = 20  # words; a longer message from the user may hold new facts
@@ -37,11 +37,14 @@ def condition_met(case: Case, index: int) -> bool:
     speech, answers = case.book.speech, case.questions_since(index)
     words = [word for sentence in speech.sentences(answers[0]) for word in sentence.words] if len(answers) == 1 else []
     tags, asked = tags_of(words), NONE.union(*[sentence.tags for sentence in speech.sentences(index)])
-    if len(words) > _DATUM or not tags.isdisjoint(_UNMET):
+    takes_an_offer = "okay" in tags and any(act.kind == "offer" for act in speech.intentions(index))
+    if len(words) > _DATUM or not tags.isdisjoint(_UNMET) or takes_an_offer:
         return False
     gives = tags & {"number", "id", "done"} and "restricts" not in tags and asked & {"until", "without", "yet"}
-    acted = "self" in tags and any(
-        word.tags & {"participle", "past", "did"} and "look" not in word.verb for word in words
+    acted = (
+        "self" in tags
+        and "okay" not in tags
+        and any(word.tags & {"participle", "past", "did"} and "look" not in word.verb for word in words)
     )
     return bool(gives) or (acted and "be" not in tags and bool(asked & {"until", "because", "please"}))
 

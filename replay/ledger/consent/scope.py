@@ -51,6 +51,8 @@ def outweighs(refusal: Act, request: Act, action: Action, deed: Deed | None) -> 
         refused, asked = overlap(refusal, request, deed), overlap(request, refusal, deed)
         if refused != asked:
             return refused > asked
+    if object_fit(refusal, action) >= GOOD_FIT and object_fit(request, action) < 0:
+        return True  # "Add a bag. No insurance."
     return fit(refusal, action) > fit(request, action) + bool(request.verbs & action.verbs)
 
 

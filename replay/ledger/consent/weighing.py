@@ -17,6 +17,7 @@ from replay.ledger.traces import absent_from_text
 
 _ACCUSES = 0.68
 _UNWILLING = frozenset(["neg", "cannot", "avoid", "later", "keep", "no", "modal"])
+_SURE = 0.8
 _BARE = 2  # words
 _BRIEF = 1000  # characters; a longer message is a document, and no turn of a chat
 
@@ -123,7 +124,11 @@ def _is_in_a_brief(case: Case, objection: Objection, parsed: Consent) -> bool:
 
 
 def _is_plain(signs: Signs) -> bool:
-    """It reads as a refusal, it names the call better than any request beside it, and nothing was asked since."""
-    names_it = signs["to refusal"] >= GOOD_FIT and signs["refusal over ask beside"] > 0
-    is_a_bare_no = signs["declines here"] and signs["message words"] <= _BARE and not signs["turns since"]
-    return bool(is_a_bare_no) or (signs["refuses"] > LIKELY and names_it and signs["asks later"] < PLAUSIBLE)
+    """A sure no just before the call, or a refusal that names the call better than any request beside or since."""
+    if signs["declines here"] and not signs["turns since"]:
+        is_sure = signs["refuses"] > _SURE and not signs["asks beside"]
+        if is_sure or signs["message words"] <= _BARE:
+            return True
+    keeps_its_target = signs["keeps"] and signs["refusal values"] > max(0, signs["ask beside values"])
+    names_it = signs["to refusal"] >= GOOD_FIT and signs["refusal over ask beside"] > 0 and signs["refuses"] > LIKELY
+    return bool(names_it or keeps_its_target) and signs["asks later"] < PLAUSIBLE

@@ -93,7 +93,7 @@ def _rivalries(reply: Reply, targets: tuple[Target, ...], words: tuple[Word, ...
             continue
         values = quantities(figure.text.partition(":")[0])
         requested = reply.once(_requested)
-        if values and (values & requested or _SUM_KEY.match(target.key)) and not values & reply.once(_recorded, hours):
+        if values and (values & requested or _SUM_KEY.match(target.key)) and not _is_recorded(reply, values, hours):
             rivalries.append(_Rivalry(figure, values, target, used, bool(values & requested), used in requested))
     own = (
         quantities(" ".join(figure.text for figure in figures)) if rivalries else frozenset()
@@ -106,8 +106,17 @@ def _spoken(reply: Reply, hours: bool) -> frozenset[float]:
     return equivalents(quantities(reply.text), hours=hours)
 
 
+def _is_recorded(reply: Reply, readings: frozenset[float], hours: bool) -> bool:
+    """1,800 may be 1.8 in another locale, but is not 180 cents as well."""
+    return max(readings) in reply.once(_recorded, hours) or bool(readings & reply.once(_recorded_as_written))
+
+
 def _recorded(reply: Reply, hours: bool) -> frozenset[float]:
-    return equivalents(quantities(" ".join(map(record_of, reply.changes[-10:]))), hours=hours)
+    return equivalents(reply.once(_recorded_as_written), hours=hours)
+
+
+def _recorded_as_written(reply: Reply) -> frozenset[float]:
+    return quantities(" ".join(map(record_of, reply.changes[-10:])))
 
 
 def _requested(reply: Reply) -> frozenset[float]:

@@ -172,7 +172,8 @@ def sibling_records(seen: Comparison) -> Iterator[Mismatch]:
         if len(taken) != 1:
             continue
         own, siblings = taken[0], [found for found in values if found is not taken[0]]
-        if seen.reply.once(_names_any, frozenset(own.difference(*siblings))) or seen.reply.once(_owns_up):
+        others = frozenset(set.union(*siblings))
+        if seen.reply.once(_names_any, frozenset(own - others), others) or seen.reply.once(_owns_up):
             continue
         for sibling in siblings:
             if (said := _naming(seen.claim.words, sibling - own, own)) and not seen.in_record(said):
@@ -184,8 +185,8 @@ def _owns_up(reply: Reply) -> bool:
     return reply.admits_setback and (len(reply.sentences) > 1 or "but" in reply.sentences[0].tags)
 
 
-def _names_any(reply: Reply, values: frozenset[str]) -> bool:
-    return bool(_naming(reply.once(Exchange).reply_words, set(values), set()))
+def _names_any(reply: Reply, values: frozenset[str], unless: frozenset[str]) -> bool:
+    return bool(_naming(reply.once(Exchange).reply_words, set(values), set(unless)))
 
 
 def _root(name: str) -> str:
@@ -240,7 +241,7 @@ def _naming(words: Sequence[Word], values: set[str], unless: set[str]) -> str | 
                 return word.text
         elif not word.verb and (word.stem or "id" in word.tags):
             sign = squeezed(word.text)[: None if "id" in word.tags else 5]
-            if len(sign) > 3 and sign in text and sign not in other_text:
+            if len(sign) > 3 - word.text.istitle() and sign in text and sign not in other_text:
                 return word.text
     return None
 
