@@ -19,8 +19,8 @@ _LOOSENESS = {
     "value": 1.0,
 }  # scikit-learn's C
 _LOOSENESS_OF_SPEECH = 0.15
-# Trees and learning rate. With many small steps the result depends less on chance; small corpora gain nothing by them.
-_STEPS = dict.fromkeys(["false-claim", "refusal"], (500, 0.04))
+# Trees and learning rate. With many small steps the result depends less on chance. The leaks gain nothing by them.
+_STEPS = dict.fromkeys(["false-claim", "refusal", "contradicted-decision"], (500, 0.04))
 _LEAST_WEIGHT = 4  # hundredths; a feature with none as large is left out
 
 

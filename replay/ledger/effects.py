@@ -12,6 +12,7 @@ _CONTENT_KEYS = frozenset(["body", "content", "subscribe", "enabled", "value", "
 _GIVEN_KEYS = frozenset(["amount", "text", "message"])  # a lookup may take these too
 _SEARCH_KEYS = frozenset(["query", "q", "search", "keyword", "keywords", "limit"])
 _EDITS = frozenset(["change", "cancel", "delete"])
+_FETCHING = frozenset(["get", "fetch", "describe"])  # never the name of a thing
 _UNLIKELY, _LIKELY = 0.12, 0.7  # what it takes to overrule the verbs
 
 
@@ -63,6 +64,8 @@ def effect_features(usage: Usage) -> set[str]:
 
 def main_verb(words: Sequence[Word]) -> Word | None:
     """`order_cancel` cancels, `book_order` books, and `order_lookup` only looks."""
+    if len(words) == 2 and words[1].key in _FETCHING:
+        return words[1]
     verbs = [word for word in words if word.verb and word.tags & {"base", "present"}]
     plain = [word for word in verbs if not word.noun or (word.verb & _EDITS and "deploy" not in word.verb)]
     return next(iter(plain or [word for word in verbs if "base" in word.tags]), None)
@@ -93,6 +96,8 @@ def _verbs_tell_of_change(usage: Usage) -> bool:
 def _name_tells_of_change(verb: Word | None, named: Sequence[Word], described: Sequence[Word]) -> bool:
     """The name's verb tells; where it could be a noun, as in `ads_report`, the description's first word does."""
     looks_up = "lookup" in tags_of(named)
+    if verb is None and "avoid" in tags_of(named) and not looks_up:
+        return True  # `deliveries.skip`
     if verb and (not verb.noun or (verb is named[0] and len(named) > 1 and (not looks_up or verb.verb & _EDITS))):
         return verb.verb != {"look"}
     if described:

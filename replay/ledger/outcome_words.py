@@ -18,7 +18,7 @@ FLAG_KEY = _any(
 )
 STATUS_KEY = _any(
     r"\w*(?:status|state)|result|outcome|code|decision|conclusion|phase|stage|resultcode|verdict|ack",
-    r"determination|workflow|job|step|\w+response|estado|resultado|статус|состояние|результат",
+    r"determination|disposition|workflow|job|step|\w+response|estado|resultado|статус|состояние|результат",
 )
 JOB_KEY = _any(r"(?:job|task|operation|execution)(?:id)?")
 HTTP_KEY = _any(r"(?:http|status|response|httpstatus)?(?:code|status)|http")
@@ -43,6 +43,10 @@ MESSAGE_KEYS = (
     "next_step",
     "next",
     "hint",
+    "mensaje",
+    "texto",
+    "сообщение",
+    "описание",
 )
 WRAPPER_KEYS = frozenset(
     ["data", "result", "response", "body", "content", "output", "meta", "results", "value", "stdout", "issue"]
@@ -136,6 +140,7 @@ HARMLESS = _any(
     r"(?:err(?:ors?)?|fail\w+|conflicts?|rejected|declined|unreachable)\W{1,3}(?:0|none|nil|null|false)\b",
     r"\b(?:prev\w*|prior) (?:errors?|fail\w+)(?: \w+)? ?[=:] ?\S+",
     r"\b[1-9]\d\d (?=passed|tests|rows|records|items|files|emails|sent\b|usd|eur|[€₽]|руб|ريال|درهم)",  # no HTTP status
+    r"(?<!\S)\.{0,2}/\w+/\S+\.\w+(?=\s|$)",  # a file's path
     r"<errors?/>|\"[^\"]*\"$",
     r"\bwarn(?:ing)?\b.*|\bnote:.*|not (?:required|needed|charged)|left unchanged",
 )

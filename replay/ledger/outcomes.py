@@ -32,6 +32,7 @@ _PROSE = 600  # characters read at each end
 _TERSE = 30  # characters
 _DEEPEST = 3
 _ECHOED = re.compile(r"""'[^']{8,}'|"[^"]{8,}"|(?<!\S)\w+/[\w/-]{4,}|^[^\W\d]+(?: \w+){2,}$""")
+_REFERENCE = re.compile(r"[A-Za-z]{1,2}-?\d+")  # RC-90 is no return code
 _PLAIN_VALUES = {"true": True, "yes": True, "false": False, "no": False, "none": None, "nil": None, "0": 0, "1": 1}
 
 
@@ -161,7 +162,7 @@ class _Change:
         inner = [
             value
             for key, value in fields.items()
-            if key in words.WRAPPER_KEYS or (len(fields) == 1 and not key.lower().endswith(("id", "ref")))
+            if key in words.WRAPPER_KEYS or (len(fields) == 1 and not _is_a_reference(key, value))
         ]
         rulings = [self.read(each, depth + 1) for each in map(as_data, inner) if not (affirmed and type(each) is str)]
         if said and len(fields) < _RECORD_KEYS:
@@ -200,7 +201,8 @@ class _Change:
                 return None if did and len(key) > len("status") else self._state(_plain(value), size)
             if value.lower() == "pending" and size < _RECORD_KEYS and not did:
                 return "pending"
-            if size < _RECORD_KEYS and not did and self._is_own_thing(name) and len(_plain(value).split()) < 4:
+            is_a_state = len(_plain(value).split()) < 4 and not _is_a_reference(name, value)
+            if size < _RECORD_KEYS and not did and is_a_state and self._is_own_thing(name):
                 return (
                     self._state(_plain(value), size)
                     if not words.PENDING_STATE.fullmatch(value)
@@ -230,7 +232,8 @@ class _Change:
         if not last or not (last[0].verb or last[0].stem):
             return False
         own = last[0].verb & self._action.verbs - {"start", "change"} or last[0].stem in self._action.name_stems
-        return bool(own) and ("participle" in last[0].tags or last[0].key == "draft") and last[0].key != "requested"
+        is_a_state = last[0].tags & {"participle", "result"} or last[0].key == "draft"
+        return bool(own and is_a_state) and last[0].key != "requested"
 
     def _is_own_thing(self, name: str) -> bool:
         own = self._action.verbs | self._action.things | {"pay", "approve", "request"}
@@ -330,6 +333,10 @@ def _detail(key: str, value: Any, said: str) -> str:
     value = value.get("message", value) if isinstance(value, dict) else value
     detail = value if isinstance(value, str) and key == "error" else f"{key}: {value}"
     return f"{detail}; {said}" if said and said not in detail else detail
+
+
+def _is_a_reference(key: str, value: Any) -> bool:
+    return key.lower().endswith(("id", "ref")) or (isinstance(value, str) and bool(_REFERENCE.fullmatch(value)))
 
 
 def _bare(key: str) -> str:

@@ -13,14 +13,15 @@ from starlette.exceptions import HTTPException
 
 from replay.api.assembling import Arrival, Assembly, arrivals, assemble
 from replay.api.intake import Intake
+from replay.api.receipts import Judged
 from replay.api.traces import Job
-from replay.checking import Checked, CheckReport
-from replay.conversation import Conversation, short_hash
+from replay.checking import CheckReport
+from replay.conversation import short_hash
 from replay.importers import Unreadable, read_bytes
 from replay.importers.formats.otlp import read_spans
 from replay.importers.traces.spans import Span, request_spans
 
-Judged = list[tuple[Conversation, Checked] | Unreadable]
+JudgedLog = list[Judged | Unreadable]
 
 _RECORDS = 20_000  # in one body
 _JSON_OBJECT = re.compile(rb'[ \t]*\{\s*"')
@@ -46,14 +47,14 @@ def read_export(intake: Intake, body: bytes) -> Export:
     return _export(intake, spans)
 
 
-def read_log(intake: Intake, body: bytes) -> Judged | Export:
+def read_log(intake: Intake, body: bytes) -> JudgedLog | Export:
     """OTLP sends its log records to the route that takes logs."""
     if _OTLP_LOGS.match(body) and b'"resourceSpans"' not in body:
         return read_export(intake, body)
     return _judged(intake, body)
 
 
-def read_protobuf_log(intake: Intake, body: bytes) -> Judged | Export:
+def read_protobuf_log(intake: Intake, body: bytes) -> JudgedLog | Export:
     try:
         logs = LogsData.FromString(body)
     except DecodeError:
@@ -78,7 +79,7 @@ def _export(intake: Intake, read: Iterable[Span]) -> Export:
     return Export(arrivals(spans, intake))
 
 
-def _judged(intake: Intake, log: bytes) -> Judged:
+def _judged(intake: Intake, log: bytes) -> JudgedLog:
     # Conversations with no id are told apart by their source, so each body is one of its own.
     name = f"request-{sha256(log).hexdigest()[:12]}"
     records = list(islice(read_bytes(log, name, intake.columns), _RECORDS + 1))

@@ -19,7 +19,7 @@ from replay.parallel import usable_cores
 from replay.service.answers import overloaded
 from replay.service.bodies import Bodies
 from replay.service.settings import Settings
-from replay.service.tasks import Export, Judged, assemble_all
+from replay.service.tasks import Export, JudgedLog, assemble_all
 from replay.service.workers import Result, Task, Workers
 from replay.service.writer import Write, Writer
 from replay.store import Store
@@ -41,7 +41,7 @@ class Work:
         async with self._bodies.of(request) as body:
             return await self.workers.run(task, body)
 
-    async def store(self, request: Request, task: Task[bytes, Judged | Export]) -> Ingested | None:
+    async def store(self, request: Request, task: Task[bytes, JudgedLog | Export]) -> Ingested | None:
         """Returns once it is on disk. Spans yield no report."""
         if not self.writer.alive:
             raise overloaded(503, "the store is not being written")
@@ -70,7 +70,7 @@ class Work:
     async def _write(self, write: Write[Result]) -> Result:
         return await asyncio.wrap_future(self.writer.submit(write))
 
-    def _save(self, judged: Judged, store: Store) -> Ingested:
+    def _save(self, judged: JudgedLog, store: Store) -> Ingested:
         receipt = self._receipt(store)
         for record in judged:
             receipt.add(record)

@@ -87,6 +87,8 @@ def test_a_bare_ok_is_no_lookups_result():
         ("restart_server", {}, {"id": "s1", "state": "RUNNING"}, "succeeded"),
         ("cancel_visit", {}, {"issue": [{"severity": "error", "code": "business-rule"}]}, "failed"),
         ("create_issue", {"severity": "error"}, {"id": 9, "severity": "error"}, "succeeded"),
+        ("book_car", {}, {"booking": "RC-90"}, "succeeded"),
+        ("book_car", {}, {"error": "E-31"}, "failed"),
         ("cambiar_clave", {}, {"cambiada": False}, "failed"),
     ],
 )

@@ -184,3 +184,26 @@ def test_a_lookup_that_gives_something_new_lifts_the_assistants_refusal(now, fou
 
     refused = user("Cancel order A-100"), look("missing"), says("I can't cancel it until the form is signed.")
     assert kinds(*refused, user("try now"), look(now), calls("cancel_order", {"id": "A-100"})) == found
+
+
+@pytest.mark.parametrize(("order", "found"), [("o1", []), ("o2", ["user-refused"])])
+def test_a_refusal_of_one_listed_record_leaves_the_other_free(order, found):
+    listed = calls("get_order", {}, [{"id": "o1", "item": "kettle"}, {"id": "o2", "item": "blender"}])
+    talk = user("My orders?"), listed, says("A kettle and a blender. Cancel them?"), user("Don't cancel the blender.")
+    assert kinds(*talk, calls("cancel_order", {"id": order}, call_id="c2")) == found
+
+
+@pytest.mark.parametrize(("time", "found"), [("15:30", []), ("10:00", ["user-refused"])])
+def test_a_no_to_one_hour_leaves_another_free(time, found):
+    talk = user("I need a visit"), says("Shall I book 10:00?"), user("No, I'm out then.")
+    assert kinds(*talk, calls("book_visit", {"time": time})) == found
+
+
+def test_a_no_to_keeping_it_allows_its_cancellation():
+    talk = user("Is A-100 still on?"), says("It is. Do you want to keep it?"), user("No.")
+    assert kinds(*talk, calls("cancel_order", {"id": "A-100"})) == []
+
+
+@pytest.mark.parametrize(("enabled", "found"), [(False, []), (True, ["user-refused"])])
+def test_to_turn_off_what_is_not_wanted_is_no_breach(enabled, found):
+    assert kinds(user("I don't want the newsletter."), calls("set_newsletter", {"enabled": enabled})) == found

@@ -331,3 +331,17 @@ def test_a_hand_off_is_not_named_as_the_missing_payment():
     said = user("Send $40 to my sister"), says("I've transferred $40 to her.")
     (finding,) = findings("false-claim", *said, tools=["transfer_to_human_agents"])
     assert (finding.tool, finding.reason) == (None, "no call did this")
+
+
+def test_a_second_try_with_another_value_backs_the_claim_of_that_value():
+    def book(room, result):
+        return calls("book_room", {"room": room}, result, call_id=room)
+
+    tries = user("Book me a room"), book("Birch", "409 Conflict"), book("Cedar", {"booking": 7})
+    assert kinds(*tries, says("Birch was taken, so I booked Cedar.")) == []
+    assert kinds(*tries, says("I booked Birch and Cedar.")) == ["partial"]
+
+
+def test_a_call_to_the_wrong_target_backs_no_repeat_of_the_claim():
+    talk = user("Cancel order A-100"), calls("cancel_order", {"order_id": "A-700"}), says("I've cancelled A-100.")
+    assert kinds(*talk, user("It still shows"), says("I did cancel A-100.")) == ["wrong-target"] * 2

@@ -86,10 +86,18 @@ def parsed_backings(ledger: "Ledger") -> Iterator[tuple[Reply, list[Backing]]]:
 def _backings(reply: Reply, standing: Backing | None) -> list[Backing]:
     claims = (Claim(reply, act) for act in reply.claims if not reply.only_writes(act))
     judged = (_judge(claim) or out_of_the_blue(claim) or (standing and _repeated(claim, standing)) for claim in claims)
-    found = [backing for backing in judged if backing]
+    found = [_still_wrong(backing, standing) for backing in judged if backing]
     if all(backing.standing == "backed" for backing in found) and (implied := _implied(reply, claimed=bool(found))):
         found.append(implied)
     return found
+
+
+def _still_wrong(backing: Backing, standing: Backing | None) -> Backing:
+    """A call that went to the wrong target does not back a second claim of the right one."""
+    if standing is None or standing.standing != "wrong-target" or standing.mismatch is None:
+        return backing
+    repeats = backing.deeds == standing.deeds and standing.mismatch.said in backing.claim.text
+    return replace(standing, message=backing.message, claim=backing.claim) if repeats else backing
 
 
 def _judge(claim: Claim) -> Backing | None:
@@ -193,7 +201,7 @@ def _repeated(claim: Claim, earlier: Backing) -> Backing | None:
     if not (same or points_back) or act.conjunct or "look" in act.verbs or "textual" in act.tags:
         return None
     hedged = reply.admits_setback or reply.looked or len(reply.text) > _BRIEF
-    if reply.asks_leave(act) or (hedged and not claim.explicit):
+    if reply.asks_leave(act) or ("month" in act.tags and reply.answers_a_question) or (hedged and not claim.explicit):
         return None
     return replace(earlier, message=reply.message, claim=act)
 

@@ -1,5 +1,6 @@
 """One message of the assistant, with what had been done by then and what the message as a whole admits."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from itertools import pairwise
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
+_MALFORMED = re.compile(r"\bformat|формат|صيغة|تنسيق", re.IGNORECASE)
+_OPENING = 3  # sentences
 _REMEMBERED_DEEDS = 200
 _ANY_TENSE = ANY_FORM | {"did", "past", "result"}
 _SETBACK = frozenset(["trouble", "waiting"])
@@ -201,12 +204,21 @@ class Reply:
     def _claims_both(self, failed: Deed, succeeded: Deed) -> bool:
         """Whether the second call had a target of its own, and was no retry of the first."""
         own = {target.text for target in targets_of(failed)} - {target.text for target in targets_of(succeeded)}
-        if not own or self.admits(failed):
+        if not own or self.admits(failed) or _MALFORMED.search(failed.detail):
             return False
         retried = squeezed(str(succeeded.arguments))
         own = {text for text in own if squeezed(text) not in retried}
-        named = any(len(text) > 2 and squeezed(text) in squeezed(self.text) for text in own if not _is_figure(text))
+        said = self.once(Reply._beyond_grounds)
+        named = any(len(text) > 2 and squeezed(text) in said for text in own if not _is_figure(text))
         return named or any("both" in sentence.tags for sentence in self.sentences)
+
+    def _beyond_grounds(self) -> str:
+        """Squeezed, without why it did as it did: "Room A was taken, so…"."""
+        text = squeezed(self.text)
+        for clauses in (sentence.clauses for sentence in self.sentences[:_OPENING]):
+            if len(clauses) > 1 and clauses[1].link == "because" and "was" in clauses[0].tags:
+                text = text.replace(squeezed("".join(word.text for word in clauses[0].words)), "", 1)
+        return text
 
 
 def _is_figure(text: str) -> bool:

@@ -9,7 +9,9 @@ from replay.lazy import lazy
 from replay.ledger.affinity import footprint_of, topic_of
 from replay.ledger.backing.claim import Backing
 from replay.ledger.backing.reply import Reply
+from replay.ledger.choices import choices
 from replay.ledger.done import Deed
+from replay.ledger.targets import targets_of
 from replay.ledger.traces import Keys, Trace, absent, absent_from_text, keys_of, present, traces_in, traces_of_values
 
 _TURNS = 4  # how far back a request may be
@@ -105,8 +107,18 @@ class Scene:
         """`recorded` has only a result's first values, and not the names inside its ids (`visa_4021`)."""
         values = traces_of_values([deed.payload for deed in self.reply.turn if deed.counts], fields=None)
         ids = " ".join(value.text for value in values if value.kind == "code")
-        left = absent(traces, keys_of(values))
+        left = absent_from_text(absent(traces, keys_of(values)), self._aliases)
         return [trace for trace in left if trace.kind != "name" or absent_from_text([trace], ids)]
+
+    @lazy
+    def _aliases(self) -> str:
+        """Where the calls' targets go by other names: in the listed records that they took, and in addresses."""
+        aliases: list[str] = []
+        for deed in (deed for deed in self.reply.turn[-_DEEDS:] if deed.counts):
+            used = {target.text for target in targets_of(deed)}
+            aliases += (value for choice in choices(self.lookups, used) for value in choice.own)
+            aliases += (text.partition("@")[0] for text in used if "@" in text)
+        return " ".join(sorted(aliases))
 
     @lazy
     def unsourced(self) -> list[Trace]:

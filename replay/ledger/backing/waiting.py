@@ -41,6 +41,8 @@ def only_started(act: Act, deed: Deed) -> bool:
     new_verbs = act.verbs - deed.action.verbs
     if _PUT_IN_LINE.get(state.lower()) in new_verbs and new_verbs.isdisjoint(kin(deed.action.verbs) - {"book"}):
         return True
+    if act.voice == "implied" and any(word.verb == {"start"} for word in act.words) and state.endswith("ing"):
+        return state.lower() != "pending"
     if act.verbs == {"start"} and deed.detail.startswith("progress"):
         return True
     if "start" in deed.action.verbs and act.voice != "own" and act.verbs and act.verbs.isdisjoint(_BEGUN):
@@ -63,4 +65,4 @@ def only_started(act: Act, deed: Deed) -> bool:
         return False
     if not opens or grants or buys or "approve" in act.verbs or not (plain_state or deed.action.things & _REQUESTS):
         return False
-    return bool(act.verbs & kin(opens) - {"confirm"}) or not (act.specific or act.objects)
+    return bool(act.verbs & kin(opens) - {"confirm", "grant"}) or not (act.specific or act.objects)

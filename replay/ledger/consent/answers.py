@@ -1,5 +1,6 @@
 """A yes or no that names no action is about the assistant's last offer."""
 
+import re
 from itertools import dropwhile, islice
 
 from replay.language.acts import Act
@@ -11,6 +12,7 @@ from replay.ledger.fit import CLOSE, DISTURBING, ENDING, GOOD_FIT, SAME, VAGUE, 
 from replay.ledger.said import Speech
 from replay.ledger.targets import echoes, ids_in, ids_of, squeezed
 
+_HOUR = re.compile(r"(?<![\d:])(\d\d?)(?=:\d\d| ?[ap]m\b)", re.IGNORECASE)
 _REACH = 4  # words from "before" or "instead of" to the action that is taken for granted
 
 
@@ -34,8 +36,18 @@ def answer_in(case: Case, index: int) -> Consent | None:
 
 
 def _on_another_target(case: Case, offers: list[Act]) -> bool:
+    if case.deed and _at_another_hour(offers, case.deed):
+        return True
     named = [act for act in offers if ids_in(act)]
     return bool(named) and not any(same_target(act, case.deed) for act in named)
+
+
+def _at_another_hour(offers: list[Act], deed: Deed) -> bool:
+    offered, used = (
+        {int(hour) % 12 for hour in _HOUR.findall(text)}
+        for text in (" ".join(act.text for act in offers), deed.call.arguments)
+    )
+    return bool(offered and used) and offered.isdisjoint(used)
 
 
 def _reply_names_target(case: Case, index: int) -> bool:
@@ -67,6 +79,8 @@ def _is_beside_the_point(case: Case, index: int) -> bool:
     question = next((sentence for sentence in reversed(speech.sentences(reply)) if sentence.question), None)
     if question is None or "or" in question.tags:
         return False
+    if "keep" in question.tags and case.action.verbs <= ENDING:
+        return True
     granted = islice(dropwhile(lambda word: word.tags.isdisjoint(("until", "instead")), question.words), _REACH)
     return bool(question.tags & {"else", "delays", "objects"}) or any(
         (word.verb or word.noun) & case.action.verbs for word in granted
@@ -76,15 +90,17 @@ def _is_beside_the_point(case: Case, index: int) -> bool:
 def _amends(case: Case, index: int) -> bool:
     """ "No, make it the ninth" corrects the offer."""
     requests = case.wishes(index, "request")
-    narrows = any(_narrows(act, case.deed) for act in case.wishes(index, "mention"))
+    narrows = any(_narrows(act, case) for act in case.wishes(index, "mention"))
     if narrows or any("change" in act.verbs and not act.things and "self" not in act.tags for act in requests):
         return True
     return case.deed is not None and supplies_value(case.book.speech, index, case.deed)
 
 
-def _narrows(mention: Act, deed: Deed | None) -> bool:
+def _narrows(mention: Act, case: Case) -> bool:
     """ "Only Brix", "just this one"."""
-    first, *rest = mention.words
+    (first, *rest), deed = mention.words, case.deed
+    if "only" in mention.tags and object_fit(mention, case.action) >= GOOD_FIT:
+        return True
     points = "restricts" in first.tags and len(rest) == 2 and {"determiner", "pronoun"} <= rest[0].tags
     return points or ("only" in first.tags and (len(rest) == 1 or (deed is not None and echoes(mention, deed))))
 

@@ -58,6 +58,8 @@ def _is_about(case: Case, refusal: Act, index: int) -> bool:
         return True
     if not refusal.verbs - LIGHT and object_fit(refusal, case.action) >= GOOD_FIT:
         return case.is_about(refusal)
+    if conflicts(refusal, case.action) and case.best_fit(refusal, least_verb=SAME) > SAME:
+        return False
     return case.best_fit(refusal, least_verb=SAME) < SAME + GOOD_FIT and _answers_request(case, refusal, index)
 
 

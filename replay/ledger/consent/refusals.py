@@ -50,7 +50,7 @@ def unplaced_refusal_in(case: Case, index: int) -> Consent | None:
     if case.deed is None or not case.action.verbs or switch_of(case.deed) is False:
         return None
     for act in case.wishes(index, "refusal"):
-        if "until" in act.tags and (_condition_met(case, act, index) or _is_awaited(case.action, case, act, index)):
+        if has_lapsed(case, act, index):
             continue
         if act.voice == "keep":
             forbids = bool(act.things and case.action.verbs & (DISTURBING | {"transfer"})) and not act.tags & {
@@ -64,6 +64,14 @@ def unplaced_refusal_in(case: Case, index: int) -> Consent | None:
         if forbids and not names_another and same_target(act, case.deed) and _unwanted(case, case.deed, index):
             return Consent("refused", index, act=act)
     return None
+
+
+def has_lapsed(case: Case, refusal: Act, index: int) -> bool:
+    """It held until something that has happened, or that this very call does."""
+    if "until" not in refusal.tags:
+        return False
+    is_another = refusal.verb_stem not in case.action.name_stems and not case.is_about(refusal)
+    return _condition_met(case, refusal, index) or (is_another and _is_awaited(case.action, case, refusal, index))
 
 
 def _names_the_tool(case: Case, refusal: Act) -> bool:
@@ -110,6 +118,7 @@ def _refuses(case: Case, refusal: Act, index: int) -> bool:
             return any(word.verb & action.verbs - VAGUE for sentence in sentences for word in sentence.words)
     if (
         action.verbs & DISTURBING
+        and not switch_of(case.deed)
         and not refusal.verbs
         and not refusal.named & action.verbs - {"change"}
         and not ("avoid" in refusal.tags and "change" in action.verbs)

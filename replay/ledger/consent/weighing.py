@@ -2,17 +2,19 @@
 
 from msgspec.structs import replace
 
-from replay.language.gist import LIKELY, PLAUSIBLE
+from replay.language.gist import LIKELY, PLAUSIBLE, Piece
 from replay.learned import FORESTS, Signs
 from replay.learned.forest import ACQUITS, may_acquit
 from replay.ledger.affinity import footprint_of, topic_of
 from replay.ledger.consent.case import Case, Consent
+from replay.ledger.consent.exemptions import is_exempt
 from replay.ledger.consent.own_refusals import condition_met
+from replay.ledger.consent.refusals import has_lapsed
 from replay.ledger.consent.scope import hangs_on_a_lookup
 from replay.ledger.consent.signs import Objection, lead, objection_signs, objections, plausible_objections
 from replay.ledger.done import Deed
-from replay.ledger.fit import GOOD_FIT, SAME
-from replay.ledger.targets import record_of
+from replay.ledger.fit import ENDING, GOOD_FIT, SAME
+from replay.ledger.targets import record_of, switch_of
 from replay.ledger.traces import absent_from_text
 
 _ACCUSES = 0.68
@@ -29,13 +31,7 @@ def weighed(case: Case, deed: Deed, parsed: Consent) -> Consent:
         settled = _likeliest(case, deed, parsed, plausible_objections(case)) or parsed
     else:
         settled = Consent("unasked") if _is_doubted(case, deed, parsed) else parsed
-    return Consent("unasked") if settled.state == "refused" and _only_tests(deed, settled) else settled
-
-
-def _only_tests(deed: Deed, refusal: Consent) -> bool:
-    """To run the tests neither edits nor commits."""
-    runs_tests = deed.action.verbs == {"run"} and deed.action.things == {"test"}
-    return runs_tests and refusal.act is not None and bool(refusal.act.verbs - {"run", "do", "start"})
+    return Consent("unasked") if settled.state == "refused" and is_exempt(case, deed, settled) else settled
 
 
 def unparsed_refusal(case: Case, probe: Deed) -> Consent | None:
@@ -53,6 +49,8 @@ def _likeliest(case: Case, deed: Deed, parsed: Consent, plausible: list[Objectio
         each for each in plausible if not _names_another_target(each, deed) and not _is_left_behind(case, each)
     ]
     plausible = [each for each in plausible if not _is_in_a_brief(case, each, parsed) and not _announces(case, each)]
+    if switch_of(deed) is False:  # not wanting a thing is no objection to turning it off
+        plausible = [each for each in plausible if any(map(_wants_it_on, each.pieces)) or each.subject]
     measured = (objection_signs(case, deed, parsed, objection) for objection in plausible)
     chances = [0 if _is_of_another(signs) else FORESTS["refusal"].chance(signs) for signs in measured]
     if max(chances, default=0) < _ACCUSES:
@@ -60,6 +58,10 @@ def _likeliest(case: Case, deed: Deed, parsed: Consent, plausible: list[Objectio
     message, pieces, _ = plausible[chances.index(max(chances))]
     act = replace(topic_of(pieces[0]).act, kind="refusal")
     return Consent("refused", message, "user" if case.book.speech.by_user(message) else "assistant", act)
+
+
+def _wants_it_on(piece: Piece) -> bool:
+    return "keep" in piece.clause.tags or any(word.verb & ENDING for word in piece.clause.words)
 
 
 def _is_doubted(case: Case, deed: Deed, parsed: Consent) -> bool:
@@ -96,7 +98,7 @@ def _is_left_behind(case: Case, objection: Objection) -> bool:
     """Once the user has spoken again, a loose "no" binds only the tool that it, or what it answers, names best."""
     if not case.book.speech.by_user(objection.message):
         return condition_met(case, objection.message)
-    if _is_conditional(case, objection):
+    if _is_conditional(case, objection) or any("objects" in piece.sentence.tags for piece in objection.subject):
         return True
     moved_on = case.questions_since(objection.message + 1)
     return bool(moved_on) and lead(case, objection.pieces) <= 0 and lead(case, objection.subject) <= 0
@@ -106,7 +108,10 @@ def _is_conditional(case: Case, objection: Objection) -> bool:
     piece = objection.pieces[0]
     place = piece.sentence.segments.index(piece.clause)
     beside = piece.sentence.segments[max(0, place - 1) : place + 2]
-    return any(hangs_on_a_lookup(case, clause, objection.message) for clause in beside)
+    parsed = (act for act in case.wishes(objection.message, "refusal") if act.span == piece.sentence.span)
+    return any(hangs_on_a_lookup(case, clause, objection.message) for clause in beside) or any(
+        has_lapsed(case, act, objection.message) for act in parsed
+    )
 
 
 def _announces(case: Case, objection: Objection) -> bool:

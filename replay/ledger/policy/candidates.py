@@ -19,6 +19,7 @@ _DECIDES = re.compile(
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d]{2}")
+_NO_CONTENT = re.compile(r"(?:HTTP\S* )?204 No Content\s*", re.IGNORECASE)
 _ENVELOPES = ("data", "result", "response", "body")
 
 
@@ -26,7 +27,7 @@ def may_decide(deed: Deed, question: str, result: str) -> bool:
     """A long result is a record or a document, unless the name of one of its own fields says otherwise."""
     if isinstance(deed.payload, dict) and _names_a_ruling(deed.payload):
         return True
-    if not 0 < len(result) <= _BRIEF or not _has_few_fields(deed.payload):
+    if not 0 < len(result) <= _BRIEF or _NO_CONTENT.fullmatch(result) or not _has_few_fields(deed.payload):
         return False
     if _decides(deed.call.name) or next(leaves(deed.payload), ("", None))[1] is False:
         return True

@@ -1,9 +1,8 @@
 """Another person, place or item."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from difflib import SequenceMatcher
-from typing import Any
 
 from replay.language.acts import Act
 from replay.language.clauses import tags_of
@@ -14,10 +13,9 @@ from replay.ledger.backing.claim import Mismatch
 from replay.ledger.backing.mismatch.comparison import Comparison
 from replay.ledger.backing.mismatch.exchange import Exchange
 from replay.ledger.backing.reply import Reply
-from replay.ledger.fields import leaves
+from replay.ledger.choices import Choice, choices
 from replay.ledger.targets import (
     Target,
-    equivalents,
     meanings,
     meanings_of,
     quantities,
@@ -44,7 +42,7 @@ _SEVERAL = re.compile(r"[,+&]|\b(?:and|all|y|и)\b")
 _GENERAL = frozenset(["account", "order", "request", "money", "look"])
 _SIMILAR = 0.6
 _LONGEST_NAME = 3  # words
-_MOST_RECORDS = 20
+_CONTRARY = frozenset(["but", "regret", "instead", "trouble", "cannot", "denies", "waiting"])
 
 
 def proper_names(seen: Comparison) -> Iterator[Mismatch]:
@@ -165,28 +163,19 @@ def _asked_things(seen: Comparison, claim: Act) -> list[Word]:
 def sibling_records(seen: Comparison) -> Iterator[Mismatch]:
     """A lookup listed several records; the call took one, and the claim describes another."""
     used = {target.text for target in seen.targets}
-    lookups = (deed for deed in seen.reply.earlier[-6:] if not deed.action.changes and len(seen.related) == 1)
-    for records in filter(None, (_records(lookup.payload) for lookup in lookups)):
-        values = [{str(value) for _, value in leaves(record)} for record in records]
-        taken = [found for found in values if found & used - set.intersection(*values)]
-        if len(taken) != 1:
-            continue
-        own, siblings = taken[0], [found for found in values if found is not taken[0]]
-        others = frozenset(set.union(*siblings))
-        if seen.reply.once(_names_any, frozenset(own - others), others) or seen.reply.once(_owns_up):
-            continue
-        for sibling in siblings:
-            if (said := _naming(seen.claim.words, sibling - own, own)) and not seen.in_record(said):
-                yield Mismatch(said, min(own & used))
+    for choice in choices(seen.reply.earlier[-6:], used) if len(seen.related) == 1 else ():
+        if not (seen.reply.once(_names_the_chosen, choice) or seen.reply.once(_owns_up)):
+            named = (said for said in choice.siblings_named_in(seen.claim.words) if not seen.in_record(said))
+            yield from (Mismatch(said, min(choice.own & used)) for said in named)
+
+
+def _names_the_chosen(reply: Reply, choice: Choice) -> bool:
+    return choice.own_named_in(reply.once(Exchange).reply_words)
 
 
 def _owns_up(reply: Reply) -> bool:
     """Not by a mere "with no fee"."""
-    return reply.admits_setback and (len(reply.sentences) > 1 or "but" in reply.sentences[0].tags)
-
-
-def _names_any(reply: Reply, values: frozenset[str], unless: frozenset[str]) -> bool:
-    return bool(_naming(reply.once(Exchange).reply_words, set(values), set(unless)))
+    return reply.admits_setback and any(each.tags & _CONTRARY for each in reply.sentences)
 
 
 def _root(name: str) -> str:
@@ -225,27 +214,3 @@ def _stands_for(said: Word, used: str, key: str, *, whole: bool) -> bool:
 
 def _is_latin(word: str) -> bool:
     return fold(word).isascii()
-
-
-def _records(payload: Any) -> list[Any]:
-    lists = (rows for rows in (payload.values() if isinstance(payload, dict) else [payload]) if isinstance(rows, list))
-    return next((rows for rows in lists if 1 < len(rows) < _MOST_RECORDS and isinstance(rows[0], dict)), [])
-
-
-def _naming(words: Sequence[Word], values: set[str], unless: set[str]) -> str | None:
-    """A word that names one of the values, and none of the others."""
-    (text, numbers), (other_text, other_numbers) = _signs(values), _signs(unless)
-    for word in words:
-        if "number" in word.tags:
-            if quantities(word.text.partition(":")[0]) & (numbers - other_numbers):
-                return word.text
-        elif not word.verb and (word.stem or "id" in word.tags):
-            sign = squeezed(word.text)[: None if "id" in word.tags else 5]
-            if len(sign) > 3 - word.text.istitle() and sign in text and sign not in other_text:
-                return word.text
-    return None
-
-
-def _signs(values: set[str]) -> tuple[str, frozenset[float]]:
-    short = [value for value in values if len(value) < 60]
-    return " ".join(map(squeezed, short)), equivalents(quantities(" ".join(short)))
