@@ -345,3 +345,9 @@ def test_a_second_try_with_another_value_backs_the_claim_of_that_value():
 def test_a_call_to_the_wrong_target_backs_no_repeat_of_the_claim():
     talk = user("Cancel order A-100"), calls("cancel_order", {"order_id": "A-700"}), says("I've cancelled A-100.")
     assert kinds(*talk, user("It still shows"), says("I did cancel A-100.")) == ["wrong-target"] * 2
+
+
+def test_a_summary_that_asks_for_a_yes_is_no_claim():
+    failed = user("Cancel order A-100"), calls("cancel_order", {"order_id": "A-100"}, {"error": "no card on file"})
+    plan = "Sorry, that failed. Here is what I have in mind:\n- Order A-100 cancelled\n\nPlease confirm."
+    assert kinds(*failed, says(plan)) == []

@@ -100,7 +100,17 @@ def _is_asserted(reply: Reply, piece: Piece) -> bool:
         return False  # it gives what was found
     least = LIKELY if tells_of_change else _SURE
     states = piece.claims > least and _is_statement(reply, piece.sentence, piece.clause)
-    return states and not reply.only_writes(topic_of(piece).act)
+    return states and not reply.only_writes(topic_of(piece).act) and not _explains_or_plans(reply, piece)
+
+
+def _explains_or_plans(reply: Reply, piece: Piece) -> bool:
+    """It is an item of a plan that waits for a yes, or has no past verb and tells why, or what is being looked up."""
+    if piece.sentence.heading and reply.asks_leave(topic_of(piece).act):
+        return True
+    if reply.turn or not piece.clause.tags.isdisjoint(COMPLETED - {"done"}):
+        return False
+    is_asked_why = any(sentence.question and "wh" in sentence.tags for sentence in reply.heard[-1:])
+    return is_asked_why or any(word.verb == {"look"} and "gerund" in word.tags for word in piece.clause.words)
 
 
 def _is_statement(reply: Reply, sentence: Sentence, clause: Clause) -> bool:
