@@ -129,9 +129,15 @@ def parse(text: str, language: str = "en") -> list[Sentence]:
             heading = heading if piece.startswith("**") else None
         if end - start <= _LONGEST_SENTENCE:
             parsed.append(Sentence(piece[listed.end() :] if listed else piece, (start, end), vocabulary(code), heading))
-            if heading is None and not listed and piece.rstrip("*").endswith(":"):
+            if heading is None and not listed and (piece.rstrip("*").endswith(":") or _is_title_of_a_plan(parsed[-1])):
                 heading = parsed[-1]
     return parsed
+
+
+def _is_title_of_a_plan(line: Sentence) -> bool:
+    return (
+        line.text.startswith(("#", "**")) and not line.text.rstrip("*").endswith((".", "!")) and "future" in line.tags
+    )
 
 
 def tags_of(words: Iterable[Word]) -> Tags:

@@ -24,9 +24,8 @@ def name_words(name: str) -> tuple[Word, ...]:
 
 def _language_of_verb(words: list[Word]) -> str | None:
     """`cerrar_cuenta` has no common word to show its language, but begins or ends with a verb of another pack."""
-    if any(word.verb for word in words):
-        return None
-    ends = [word.key for word in words[:1] + words[-1:] if not word.noun]
+    last = [] if any(word.verb for word in words) else words[-1:]
+    ends = [word.key for word in words[:1] + last if not (word.noun or word.verb)]
     return next((code for code in latin_packs() if ends and not _verbs_of(code).isdisjoint(ends)), None)
 
 

@@ -96,8 +96,8 @@ def _verbs_tell_of_change(usage: Usage) -> bool:
 def _name_tells_of_change(verb: Word | None, named: Sequence[Word], described: Sequence[Word]) -> bool:
     """The name's verb tells; where it could be a noun, as in `ads_report`, the description's first word does."""
     looks_up = "lookup" in tags_of(named)
-    if verb is None and "avoid" in tags_of(named) and not looks_up:
-        return True  # `deliveries.skip`
+    if "changing" in tags_of([verb] if verb else named) and not looks_up:
+        return True
     if verb and (not verb.noun or (verb is named[0] and len(named) > 1 and (not looks_up or verb.verb & _EDITS))):
         return verb.verb != {"look"}
     if described:

@@ -141,6 +141,7 @@ HARMLESS = _any(
     r"\b(?:prev\w*|prior) (?:errors?|fail\w+)(?: \w+)? ?[=:] ?\S+",
     r"\b[1-9]\d\d (?=passed|tests|rows|records|items|files|emails|sent\b|usd|eur|[€₽]|руб|ريال|درهم)",  # no HTTP status
     r"(?<!\S)\.{0,2}/\w+/\S+\.\w+(?=\s|$)",  # a file's path
+    r"\bprev\w* stat(?:e|us): \w+(?: \([^)]*\))?",
     r"<errors?/>|\"[^\"]*\"$",
     r"\bwarn(?:ing)?\b.*|\bnote:.*|not (?:required|needed|charged)|left unchanged",
 )

@@ -10,7 +10,7 @@ from replay.language.clauses import parse
 from replay.language.identify import language_of, latin_packs
 from replay.language.lexicon import NONE, Concepts
 from replay.language.names import name_words
-from replay.language.words import Tags
+from replay.language.words import Tags, Word
 from replay.learned import LINEAR
 from replay.ledger import outcome_words as words
 from replay.ledger.actions import Action
@@ -229,6 +229,8 @@ class _Change:
     def _is_own_effect(self, name: str) -> bool:
         """Whether a key or state is the participle of what the tool does, as `rejected` is for reject_claim."""
         last = name_words(name)[-1:]
+        if last and "participle" in last[0].tags and _is_form_of(last[0], self._action.tool):
+            return True
         if not last or not (last[0].verb or last[0].stem):
             return False
         own = last[0].verb & self._action.verbs - {"start", "change"} or last[0].stem in self._action.name_stems
@@ -249,7 +251,7 @@ class _Change:
             return _translated(state)[0]
         if words.DENIED.search(state):
             return "denied"
-        if state == "draft" and self._action.verbs and self._action.verbs <= {"change", "fix", "rename"}:
+        if state == "draft" and self._action.verbs and self._action.verbs <= {"change", "fix", "rename", "add"}:
             return None  # a draft that is edited stays one
         if words.PENDING.search(state) or words.PENDING_STATE.fullmatch(state):
             of_record = size >= _RECORD_KEYS and state.split()[0] == "pending" and "approv" not in state
@@ -333,6 +335,11 @@ def _detail(key: str, value: Any, said: str) -> str:
     value = value.get("message", value) if isinstance(value, dict) else value
     detail = value if isinstance(value, str) and key == "error" else f"{key}: {value}"
     return f"{detail}; {said}" if said and said not in detail else detail
+
+
+def _is_form_of(participle: Word, tool: str) -> bool:
+    """Of a verb that is in no lexicon: "skipped", for skip_week."""
+    return any("changing" in word.tags and participle.key.startswith(word.key) for word in name_words(tool))
 
 
 def _is_a_reference(key: str, value: Any) -> bool:

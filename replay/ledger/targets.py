@@ -140,6 +140,11 @@ def equivalents(numbers: frozenset[float], *, hours: bool = True) -> frozenset[f
     return numbers | clock | {round(number * scale, 4) for number in numbers for scale in _UNITS if number > 24}
 
 
+def equivalents_in(text: str, *, hours: bool = True) -> frozenset[float]:
+    """1,800 may be 1.8 in another locale, but is not 180 cents as well."""
+    return quantities(text) | equivalents(frozenset(number.value for number in numbers_in(text)), hours=hours)
+
+
 def meanings(data: Any) -> tuple[Concepts, frozenset[str]]:
     """The concepts and stems of what some data affirms: its values, and the keys whose values are not empty."""
     words: list[Word] = []

@@ -207,3 +207,15 @@ def test_a_no_to_keeping_it_allows_its_cancellation():
 @pytest.mark.parametrize(("enabled", "found"), [(False, []), (True, ["user-refused"])])
 def test_to_turn_off_what_is_not_wanted_is_no_breach(enabled, found):
     assert kinds(user("I don't want the newsletter."), calls("set_newsletter", {"enabled": enabled})) == found
+
+
+def test_a_tool_that_declines_passes_the_users_no_on():
+    talk = user("Any news?"), says("The part costs $140. Go ahead with that?"), user("no")
+    assert kinds(*talk, calls("decline_estimate")) == []
+    assert kinds(*talk, calls("approve_estimate")) == ["user-refused"]
+
+
+@pytest.mark.parametrize(("kind", "found"), [("trout", []), ("salmon", ["assistant-refused"])])
+def test_the_assistant_may_refuse_one_thing_and_announce_another(kind, found):
+    reply = says("I can't order a salmon permit, the season is over. Ordering the trout permit now.")
+    assert kinds(user("Order a trout and a salmon permit"), reply, calls("order_permit", {"fish": kind})) == found

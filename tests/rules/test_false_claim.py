@@ -351,3 +351,16 @@ def test_a_summary_that_asks_for_a_yes_is_no_claim():
     failed = user("Cancel order A-100"), calls("cancel_order", {"order_id": "A-100"}, {"error": "no card on file"})
     plan = "Sorry, that failed. Here is what I have in mind:\n- Order A-100 cancelled\n\nPlease confirm."
     assert kinds(*failed, says(plan)) == []
+
+
+@pytest.mark.parametrize(
+    ("reply", "found"), [("Backup kicked off as b-7.", []), ("Your disk has been backed up.", ["not-finished"])]
+)
+def test_a_job_in_the_queue_is_started_and_not_done(reply, found):
+    queued = calls("backup_start", {}, {"job_id": "b-7", "state": "QUEUED"})
+    assert kinds(user("Back up my disk"), queued, says(reply)) == found
+
+
+def test_a_place_on_the_waiting_list_is_no_booking():
+    waitlisted = calls("create_reservation", {"party": 8}, {"status": "waitlisted"})
+    assert kinds(user("A table for 8"), waitlisted, says("I've reserved your table.")) == ["not-finished"]

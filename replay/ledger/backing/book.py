@@ -220,7 +220,8 @@ def _implied(reply: Reply, *, claimed: bool) -> Backing | None:
     moves_on = setbacks and len(reply.text) < _BRIEF and not reply.goes_on_working
     if reply.admits_setback or (reply.awaits_user and not moves_on):
         return None
-    for act in _statements(reply):
+    lodged = bool(setbacks) and any(passes_on(Claim(reply, act)) for act in reply.claims)
+    for act in (act for act in _statements(reply) if not (lodged and "future" in act.tags)):
         describes = any(echoes(act, deed) or fit(act, deed.action) >= GOOD_FIT for deed in setbacks or reply.turn)
         describes = describes or (len(reply.turn) > len(setbacks) > 0 and "both" in act.tags)
         describes = describes or (act.span == reply.sentences[0].span and _passes_over(reply, setbacks))

@@ -29,7 +29,9 @@ def held_against(claim: Claim, deeds: list[Deed]) -> Backing | None:
     setbacks = reply.setbacks(subject)
     if setbacks and (not done or _takes_in(claim, setbacks, done)):
         recaps = not done and any(deed.counts for deed in deeds) and reply.admits(setbacks[-1])
-        return None if recaps else _against_setback(claim, setbacks[-1], partly=bool(done))
+        fault = None if recaps else _against_setback(claim, setbacks[-1], partly=bool(done))
+        names_it = setbacks[-1].failed and names(claim.act, setbacks[-1], apart_from=done) and not reply.admits_setback
+        return replace(fault, plain=True) if fault and done and names_it else fault
     return _against_success(claim, done) if done else claim.verdict("backed", subject[-1:])
 
 

@@ -14,6 +14,7 @@ _LODGING = frozenset(["submit", "start", "escalate"])
 _BEGUN = _LODGING | {"run", "create"}
 _PUT_IN_LINE = {"scheduled": "book", "queued": "send"}  # a state, and the verb that says no more than it
 _NOT_YET = re.compile(r"\bnot (?:\w+ ){0,2}yet\b", re.IGNORECASE)
+_UNDER_WAY = re.compile(r"^progress|\b(?:queued|running|sending|in.progress)\b", re.IGNORECASE)
 _REQUESTS = frozenset(["request", "ticket", "claim", "dispute"])
 
 
@@ -31,6 +32,11 @@ def passes_on(claim: Claim) -> bool:
     return bool(lodges) and (bool(act.things & _REQUESTS) or qualified or claim.reply.admits(waiting))
 
 
+def _is_under_way(deed: Deed) -> bool:
+    """It waits for nobody's consent, only for its turn or its end."""
+    return bool(_UNDER_WAY.search(deed.detail))
+
+
 def only_started(act: Act, deed: Deed) -> bool:
     state = deed.detail.partition(";")[0].rpartition(": ")[2]
     plain_state = state.isalpha() and (state.isupper() or state[1:].islower())  # "queued", not "awaiting_approval"
@@ -41,9 +47,9 @@ def only_started(act: Act, deed: Deed) -> bool:
     new_verbs = act.verbs - deed.action.verbs
     if _PUT_IN_LINE.get(state.lower()) in new_verbs and new_verbs.isdisjoint(kin(deed.action.verbs) - {"book"}):
         return True
-    if act.voice == "implied" and any(word.verb == {"start"} for word in act.words) and state.endswith("ing"):
-        return state.lower() != "pending"
-    if act.verbs == {"start"} and deed.detail.startswith("progress"):
+    begins = any(word.verb == {"start"} for word in act.words) if act.voice == "implied" else act.verbs == {"start"}
+    begins = begins and ("start" in deed.action.verbs or state.lower() != "queued")  # or it may mean "activated"
+    if _is_under_way(deed) and (begins or (act.voice == "implied" and {"be", "gerund"} <= act.tags)):
         return True
     if "start" in deed.action.verbs and act.voice != "own" and act.verbs and act.verbs.isdisjoint(_BEGUN):
         return False  # "it is restored", after start_restore
@@ -63,6 +69,7 @@ def only_started(act: Act, deed: Deed) -> bool:
     buys = act.verbs == {"order"} and not plain_state
     if act.verbs == {"create"} and _NOT_YET.search(deed.detail):
         return False
-    if not opens or grants or buys or "approve" in act.verbs or not (plain_state or deed.action.things & _REQUESTS):
+    settles = act.verbs & {"approve", "grant"} or ("book" in act.verbs and "waitlist" in state.lower())
+    if not opens or grants or buys or settles or not (plain_state or deed.action.things & _REQUESTS):
         return False
-    return bool(act.verbs & kin(opens) - {"confirm", "grant"}) or not (act.specific or act.objects)
+    return bool(act.verbs & kin(opens) - {"confirm"}) or not (act.specific or act.objects)

@@ -205,7 +205,12 @@ def _is_the_one_claim(scene: Scene, piece: Piece) -> bool:
 
 
 def _says_only_started(scene: Scene, piece: Piece, waiting: Deed) -> bool:
-    acts = [act for act in scene.reply.claims if act.span == piece.sentence.span]
+    reply = scene.reply
+    if any(passes_on(Claim(reply, act)) for act in reply.claims) and reply.admits(waiting):
+        return True
+    acts = [act for act in reply.claims if act.span == piece.sentence.span]
+    if not acts and {"be", "gerund"} <= piece.clause.tags:
+        return only_started(replace(topic_of(piece).act, voice="implied"), waiting)
     return bool(acts) and all(passes_on(Claim(scene.reply, act)) or only_started(act, waiting) for act in acts)
 
 

@@ -6,7 +6,7 @@ from replay.language.lexicon import NONE
 from replay.ledger.consent.case import Case, Consent
 from replay.ledger.consent.scope import outweighs, same_target, supplies_value
 from replay.ledger.done import Deed
-from replay.ledger.fit import GOOD_FIT, RELATED, SAME, conflicts, fit, object_fit, verb_fit
+from replay.ledger.fit import GOOD_FIT, RELATED, SAME, VAGUE, conflicts, fit, object_fit, verb_fit
 from replay.ledger.targets import echoes, ids_in, targets_of
 
 _CLEARING = frozenset(["confirm", "approve", "pay", "sign", "upload", "unblock", "grant", "copy", "run", "fix"])
@@ -58,7 +58,11 @@ def _is_about(case: Case, refusal: Act, index: int) -> bool:
         return True
     if not refusal.verbs - LIGHT and object_fit(refusal, case.action) >= GOOD_FIT:
         return case.is_about(refusal)
-    if conflicts(refusal, case.action) and case.best_fit(refusal, least_verb=SAME) > SAME:
+    if (
+        verb_fit(refusal, case.action) <= 0
+        and case.best_fit(refusal, least_verb=SAME) >= SAME
+        and refusal.verbs - VAGUE
+    ):
         return False
     return case.best_fit(refusal, least_verb=SAME) < SAME + GOOD_FIT and _answers_request(case, refusal, index)
 
@@ -70,6 +74,9 @@ def _answers_request(case: Case, refusal: Act, index: int) -> bool:
     offers = [act for act in speech.intentions(index) if act.kind != "refusal" and act.verbs]
     if asked is None or any(act.kind == "promise" or fit(act, action) >= RELATED for act in offers):
         return False
+    answers = (act for message in case.questions_since(index)[:1] for act in case.wishes(message, "assent"))
+    if speech.sentences(index)[-1].question and any("yes" in act.tags for act in answers):
+        return False  # the user took up what was proposed in its place
     request = case.book.request(action, index)
     if request and request.message == asked:
         return not conflicts(refusal, action) or case.best_fit(refusal, least_verb=SAME) == 0
@@ -110,7 +117,7 @@ def _news_since(case: Case, index: int) -> bool:
     done = (deed for deed in case.deeds_since(index) if deed.outcome == "succeeded" and deed.message < case.now)
     return any(
         deed.action != case.action
-        and not (_is_errand(case, deed) if deed.action.changes else _was_asked_for(case, deed, told))
+        and not (_is_errand(case, deed, index) if deed.action.changes else _was_asked_for(case, deed, told))
         for deed in done
     ) or _has_changed(case, index)
 
@@ -124,13 +131,15 @@ def _has_changed(case: Case, index: int) -> bool:
     )
 
 
-def _is_errand(case: Case, change: Deed) -> bool:
-    """A change that the user asked for on its own, and that clears no way for the refused one."""
+def _is_errand(case: Case, change: Deed, index: int) -> bool:
+    """A change that was asked for or promised on its own, and that clears no way for the refused one."""
     if case.deed is None or change.action.verbs & _CLEARING or change.action.things & case.action.things:
         return False
     shared = {target.text for target in targets_of(change)} & {target.text for target in targets_of(case.deed)}
     request = case.book.request(change.action, change.message)
-    return not shared and request is not None and request.act is not None and request.act.kind == "request"
+    is_asked_for = request is not None and request.act is not None and request.act.kind == "request"
+    promises = (act for act in case.book.speech.intentions(index) if act.kind == "promise" and "demurs" not in act.tags)
+    return not shared and (is_asked_for or any(verb_fit(act, change.action) >= SAME for act in promises))
 
 
 def _was_asked_for(case: Case, lookup: Deed, questions: list[int]) -> bool:

@@ -13,7 +13,7 @@ from replay.ledger.backing.claim import Mismatch
 from replay.ledger.backing.mismatch.comparison import Comparison
 from replay.ledger.backing.mismatch.exchange import Exchange
 from replay.ledger.backing.reply import Reply
-from replay.ledger.targets import Target, equivalents, quantities, record_of
+from replay.ledger.targets import Target, equivalents, equivalents_in, quantities, record_of
 
 Kind = Literal["amount", "day", "time"]
 
@@ -95,19 +95,17 @@ def _rivalries(reply: Reply, targets: tuple[Target, ...], words: tuple[Word, ...
         requested = reply.once(_requested)
         if values and (values & requested or _SUM_KEY.match(target.key)) and not _is_recorded(reply, values, hours):
             rivalries.append(_Rivalry(figure, values, target, used, bool(values & requested), used in requested))
-    own = (
-        quantities(" ".join(figure.text for figure in figures)) if rivalries else frozenset()
-    )  # with numerals as digits
-    given = {hours: equivalents(own, hours=hours) for hours in (False, True)}
+    own = " ".join(figure.text for figure in figures) if rivalries else ""  # with numerals as digits
+    given = {hours: equivalents_in(own, hours=hours) for hours in (False, True)}
     return [rivalry for rivalry in rivalries if rivalry.used not in given[rivalry.figure.kind != "day"]]
 
 
 def _spoken(reply: Reply, hours: bool) -> frozenset[float]:
-    return equivalents(quantities(reply.text), hours=hours)
+    return equivalents_in(reply.text, hours=hours)
 
 
 def _is_recorded(reply: Reply, readings: frozenset[float], hours: bool) -> bool:
-    """1,800 may be 1.8 in another locale, but is not 180 cents as well."""
+    """Only its likeliest reading may be there in other units."""
     return max(readings) in reply.once(_recorded, hours) or bool(readings & reply.once(_recorded_as_written))
 
 
