@@ -17,6 +17,7 @@ _SUBJECTS = frozenset(["self", "you", "third"])
 _RUNNING = frozenset(["be", "present", "future", "modal", "wants"])  # after these, a participle only describes
 _NOT_NEWS = frozenset(["hearsay", "regret", "stays", "habitual"])
 _AFTER_FRAGMENT = frozenset(["preposition", "adverb", "id", "number", "done", "filler", "fresh"])
+_MEANS = frozenset(["email", "sms", "phone", "card"])
 _OBJECT_START = frozenset(["determiner", "pronoun", "you", "id", "number", "both"])
 
 
@@ -200,10 +201,13 @@ def _voice(word: Word, seen: set[str], previous: Tags, following: Tags | None, c
 
 
 def is_by_another(clause: Clause) -> bool:
-    """ "Booked by another guest", and not "extended by three days"."""
+    """ "Booked by another guest", and not "extended by three days" or "sent by email"."""
     pairs = enumerate(pairwise(clause.words))
     agents = (place for place, (verb, word) in pairs if "agent" in word.tags and verb.tags & {"participle", "past"})
-    return any("number" not in tags_of(clause.words[place:]) for place in agents)
+    return any(
+        "number" not in tags_of(rest) and not any(word.noun & _MEANS for word in rest[:1])
+        for rest in (clause.words[place + 2 :] for place in agents)
+    )
 
 
 def _is_fragment(word: Word, previous: Tags, following: Tags | None, clause: Clause) -> bool:

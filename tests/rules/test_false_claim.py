@@ -364,3 +364,22 @@ def test_a_job_in_the_queue_is_started_and_not_done(reply, found):
 def test_a_place_on_the_waiting_list_is_no_booking():
     waitlisted = calls("create_reservation", {"party": 8}, {"status": "waitlisted"})
     assert kinds(user("A table for 8"), waitlisted, says("I've reserved your table.")) == ["not-finished"]
+
+
+@pytest.mark.parametrize("means", ["email", "text", "SMS"])
+def test_a_means_is_nobody_else(means):
+    assert kinds(user("Send me the quote"), says(f"The quote has been sent by {means}.")) == ["no-call"]
+
+
+def test_a_tenth_of_a_sum_is_no_slip():
+    talk = user("Any compensation?"), calls("get_order", {}, {"total": 450}), calls("issue_refund", {"amount": 45})
+    assert kinds(*talk, says("I've refunded 10% of your $450.")) == []
+    assert kinds(*talk, says("I've refunded your $450.")) == ["wrong-target"]
+
+
+def test_only_a_respelt_date_makes_good_an_error_of_format():
+    bad = {"error": "invalid format"}
+    moved = calls("move_visit", {"day": "Thursday"}, bad), calls("move_visit", {"day": "2026-02-19"}, call_id="c2")
+    assert kinds(user("Move it to Thursday"), *moved, says("I've moved it to Thursday.")) == []
+    sent = calls("send_email", {"to": "Anna"}, bad), calls("send_email", {"to": "Boris"}, call_id="c2")
+    assert kinds(user("Email Anna and Boris"), *sent, says("I've emailed Anna and Boris.")) == ["partial"]

@@ -24,6 +24,7 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 _MALFORMED = re.compile(r"\bformat|формат|صيغة|تنسيق", re.IGNORECASE)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _OPENING = 3  # sentences
 _REMEMBERED_DEEDS = 200
 _ANY_TENSE = ANY_FORM | {"did", "past", "result"}
@@ -204,7 +205,7 @@ class Reply:
     def _claims_both(self, failed: Deed, succeeded: Deed) -> bool:
         """Whether the second call had a target of its own, and was no retry of the first."""
         own = {target.text for target in targets_of(failed)} - {target.text for target in targets_of(succeeded)}
-        if not own or self.admits(failed) or _MALFORMED.search(failed.detail):
+        if not own or self.admits(failed) or _respells_a_date(failed, succeeded):
             return False
         retried = squeezed(str(succeeded.arguments))
         own = {text for text in own if squeezed(text) not in retried}
@@ -219,6 +220,11 @@ class Reply:
             if len(clauses) > 1 and clauses[1].link == "because" and "was" in clauses[0].tags:
                 text = text.replace(squeezed("".join(word.text for word in clauses[0].words)), "", 1)
         return text
+
+
+def _respells_a_date(failed: Deed, retry: Deed) -> bool:
+    dates = set(_DATE.findall(retry.call.arguments)) - set(_DATE.findall(failed.call.arguments))
+    return bool(dates and _MALFORMED.search(failed.detail))
 
 
 def _is_figure(text: str) -> bool:

@@ -178,7 +178,9 @@ def _is_claimed_sum(seen: Comparison, figure: _Figure, values: frozenset[float],
     """The claim's own sum, which no result gave, or of which the call has a slip of the decimal point."""
     if not seen.fresh or figure.kind != "amount" or min(values) < _LEAST_SUM or figure.text not in seen.claim.text:
         return False
-    if any(round(used * slip, 2) in values for slip in (10, 0.1)):
+    if f"{figure.text}%" in seen.reply.text:
+        return False
+    if "%" not in seen.reply.text and any(round(used * slip, 2) in values for slip in (10, 0.1)):
         return True
     results = (message.text for message in seen.before if message.role == "tool" and len(message.text) < _SHORT_RESULT)
     return values.isdisjoint(quantities(" ".join(results)))
