@@ -7,8 +7,8 @@ import msgspec
 from replay.engine.results import ReplayedTurn, Run
 from replay.findings import RuleCount
 from replay.store import Store
-from replay.store.conversations import missing_keys
-from replay.store.runs import has_run, save_turns, start_run, update_run
+from replay.store.conversations import is_stored
+from replay.store.runs import run_names, save_turns, start_run, update_run
 
 _SAVE_SECONDS = 1  # turns are saved in batches; the replies behind them are in the cache already
 
@@ -33,7 +33,7 @@ class RunSaver:
         """What has been pruned is no longer part of the run."""
         with self._store.writing():
             self._save()
-            pruned = missing_keys(self._store, self._planned)
+            pruned = {key for key in self._planned if not is_stored(self._store, key)}
             self.turns = [turn for turn in self.turns if turn.conversation not in pruned]
             self._run.planned -= sum(self._planned[key] for key in pruned)
             if pruned and self.turns:
@@ -42,10 +42,9 @@ class RunSaver:
     def _save(self) -> None:
         store, unsaved = self._store, self.turns[self._saved :]
         with store.writing():
-            pruned = missing_keys(store, {turn.conversation for turn in unsaved})
-            kept = [turn for turn in unsaved if turn.conversation not in pruned]
+            kept = [turn for turn in unsaved if is_stored(store, turn.conversation)]
             # A run that cannot start leaves an earlier one of its name alone. A prune takes a run with its last turn.
-            if kept and not (self._started and has_run(store, self._run.name)):
+            if kept and not (self._started and self._run.name in run_names(store)):
                 start_run(store, self._run)
                 self._started = True
             save_turns(store, self._run.name, kept)

@@ -13,7 +13,7 @@ from replay.conversation import Conversation, short_hash
 from replay.engine.results import tags_of
 from replay.importers import read_tools
 from replay.store import Store
-from replay.store.conversations import list_conversations, load_conversation, missing_keys
+from replay.store.conversations import is_stored, list_conversations, load_conversation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +41,7 @@ class Selection:
 
     def remaining(self) -> Iterator[Conversation]:
         """Less those that have been pruned by the time they are reached."""
-        return self._loaded(key for key in self.keys if not missing_keys(self.store, [key]))
+        return self._loaded(key for key in self.keys if is_stored(self.store, key))
 
     def _loaded(self, keys: Iterable[str]) -> Iterator[Conversation]:
         tools = read_tools(Path(self.tools)) if self.tools else None

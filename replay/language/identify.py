@@ -56,6 +56,7 @@ def pack_codes() -> list[str]:
     return sorted(code for packs in _packs().values() for code in packs)
 
 
+@cache
 def latin_packs() -> list[str]:
     """Those, other than English, whose words may pass for English by their script."""
     return sorted(code for code in _packs()["latin"] if code != "en")

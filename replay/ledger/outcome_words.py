@@ -3,6 +3,10 @@
 import re
 
 
+def bare(key: str) -> str:
+    return re.sub(r"[\W_]", "", key).lower()
+
+
 def _any(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns))
 

@@ -85,7 +85,7 @@ def _without_set_states(payload: Any, arguments: Any) -> Any:
         key
         for key, value in payload.items()
         if isinstance(value, str) and (value.lower() in given or arguments.get(key) is False)
-        if words.STATUS_KEY.fullmatch(_bare(key)) or arguments.get(key) is False
+        if words.STATUS_KEY.fullmatch(words.bare(key)) or arguments.get(key) is False
     ]
     return payload | dict.fromkeys(echoes, "ok") if echoes else payload
 
@@ -146,7 +146,7 @@ class _Change:
             return _SUCCEEDED
         did = any(value is True and _is_deed(key) for key, value in fields.items())  # "address_updated": true
         outcomes = {key: self._field(key, value, len(fields), did=did) for key, value in fields.items()}
-        if any(words.JOB_KEY.fullmatch(_bare(key)) for key in fields):  # a job that runs has not finished
+        if any(words.JOB_KEY.fullmatch(words.bare(key)) for key in fields):  # a job that runs has not finished
             outcomes |= {key: "pending" for key in ("state", "status") if str(fields.get(key)).lower() == "running"}
         if outcomes.get("status") == "succeeded" and outcomes.get("payment") == "pending":
             outcomes["payment"] = "pending" if "pay" in self._action.verbs else None  # booked, and paid on arrival
@@ -174,7 +174,7 @@ class _Change:
         return next((ruling for ruling in rulings if ruling[0] != "succeeded"), _SUCCEEDED)
 
     def _field(self, name: str, value: Any, size: int, *, did: bool) -> Outcome | None:
-        key = _bare(name)
+        key = words.bare(name)
         if key == "severity":
             return "failed" if value in ("error", "fatal") and not self._action.things & {"ticket", "alert"} else None
         if key == "approved" and value is None:
@@ -344,10 +344,6 @@ def _is_form_of(participle: Word, tool: str) -> bool:
 
 def _is_a_reference(key: str, value: Any) -> bool:
     return key.lower().endswith(("id", "ref")) or (isinstance(value, str) and bool(_REFERENCE.fullmatch(value)))
-
-
-def _bare(key: str) -> str:
-    return re.sub(r"[\W_]", "", key).lower()
 
 
 def _plain(text: str) -> str:

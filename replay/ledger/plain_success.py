@@ -20,7 +20,7 @@ _BRIEF = 200  # characters
 def is_plain_success(payload: Any) -> bool:
     if isinstance(payload, str):
         return bool(_SUCCESS.fullmatch(payload[:_BRIEF].lower())) or _opens_with_success(payload)
-    signs = [_sign(re.sub(r"[\W_]", "", key).lower(), value) for key, value in islice(leaves(payload), _FIELDS + 1)]
+    signs = [_sign(words.bare(key), value) for key, value in islice(leaves(payload), _FIELDS + 1)]
     return len(signs) <= _FIELDS and any(signs) and None not in signs
 
 

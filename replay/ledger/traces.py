@@ -28,7 +28,7 @@ _ROOT = 5  # letters
 _COMPOUND = re.compile(r"\d+[-/]\d{3,}.*|\d{3,}[-/]\d+|(?:\d+\.){3}\d+|[a-z]+-[a-z-]+")
 _MICROS = 1e6
 _MINUTES = re.compile(r":00\b")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _ANY_WEEKDAY = frozenset(f"means {day}" for day in WEEKDAYS)  # a reply may name a date by its weekday
 _CLITIC = re.compile(r"^(?:[وبلف]?ال|لل)(?=...)")
 _SOUNDS = str.maketrans("cqgjxzpvd", "kkkkksbft", "aeiouyhw'`-_ ")
@@ -86,7 +86,7 @@ def _of_value(value: str) -> list[Trace]:
     whole = keys_of(_figures(value[:200]) + list(filter(None, map(_of_later_word, name_words(value)))))
     loose = [replace(trace, keys=trace.keys | whole) if trace.text[:4].isdigit() else trace for trace in coded]
     traces = loose + _figures_among(words)
-    return [replace(trace, keys=trace.keys | _ANY_WEEKDAY) for trace in traces] if _DATE.match(value) else traces
+    return [replace(trace, keys=trace.keys | _ANY_WEEKDAY) for trace in traces] if ISO_DATE.match(value) else traces
 
 
 def _of_word(word: Word, opens: bool = False) -> Trace | None:

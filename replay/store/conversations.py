@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 import msgspec
@@ -104,9 +104,8 @@ def load_conversation(store: Store, key: str) -> Conversation:
     return _whole(*row[1:])
 
 
-def missing_keys(store: Store, keys: Iterable[str]) -> set[str]:
-    execute = store.db.conn.execute
-    return {key for key in keys if execute("SELECT 1 FROM conversations WHERE key = ?", [key]).fetchone() is None}
+def is_stored(store: Store, key: str) -> bool:
+    return store.db.conn.execute("SELECT 1 FROM conversations WHERE key = ?", [key]).fetchone() is not None
 
 
 def all_conversations(store: Store) -> Iterator[tuple[str, Conversation]]:
@@ -162,7 +161,7 @@ def _replaced(store: Store, key: str) -> dict[str, Any] | None:
 
 
 def _free_key(store: Store, log_id: str, digest: str) -> str:
-    return log_id if missing_keys(store, [log_id]) else f"{log_id}~{digest[:8]}"
+    return f"{log_id}~{digest[:8]}" if is_stored(store, log_id) else log_id
 
 
 def _row(conversation: Conversation, checked: Checked) -> tuple[dict[str, Any], dict[str, str]]:

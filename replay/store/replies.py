@@ -3,7 +3,7 @@
 import msgspec
 
 from replay.engine.candidate import Reply, Request
-from replay.store.conversations import missing_keys
+from replay.store.conversations import is_stored
 from replay.store.database import Store, now
 
 
@@ -28,7 +28,7 @@ class StoredReplies:
         connection.execute("PRAGMA synchronous = NORMAL")
         with self._store.writing():
             owner = request.conversation
-            is_ownerless = owner is not None and bool(missing_keys(self._store, [owner]))
+            is_ownerless = owner is not None and not is_stored(self._store, owner)
             if not (is_ownerless and self._of_stored):
                 connection.execute(
                     "INSERT OR REPLACE INTO replies (key, conversation, created, body) VALUES (?, ?, ?, ?)",

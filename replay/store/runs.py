@@ -41,10 +41,6 @@ def count_turns(store: Store, run: str) -> int:
     return int(store.db.execute("SELECT count(*) FROM replayed_turns WHERE run = ?", [run]).fetchone()[0])
 
 
-def has_run(store: Store, name: str) -> bool:
-    return store.db.execute("SELECT 1 FROM runs WHERE name = ?", [name]).fetchone() is not None
-
-
 def run_names(store: Store) -> list[str]:
     """The oldest first."""
     return [name for (name,) in store.db.execute("SELECT name FROM runs ORDER BY created")]

@@ -15,6 +15,7 @@ from replay.ledger.backing.testimony import shows_finished
 from replay.ledger.done import Deed
 from replay.ledger.fit import CLOSE, GOOD_FIT, RELATED, VAGUE, fit, kin, object_fit, verb_fit
 from replay.ledger.targets import meanings, squeezed, targets_of
+from replay.ledger.traces import ISO_DATE
 from replay.ledger.writing import is_only_writing
 
 if TYPE_CHECKING:
@@ -24,7 +25,6 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 _MALFORMED = re.compile(r"\bformat|формат|صيغة|تنسيق", re.IGNORECASE)
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _OPENING = 3  # sentences
 _REMEMBERED_DEEDS = 200
 _ANY_TENSE = ANY_FORM | {"did", "past", "result"}
@@ -223,7 +223,7 @@ class Reply:
 
 
 def _respells_a_date(failed: Deed, retry: Deed) -> bool:
-    dates = set(_DATE.findall(retry.call.arguments)) - set(_DATE.findall(failed.call.arguments))
+    dates = set(ISO_DATE.findall(retry.call.arguments)) - set(ISO_DATE.findall(failed.call.arguments))
     return bool(dates and _MALFORMED.search(failed.detail))
 
 

@@ -130,7 +130,7 @@ def _refuses(case: Case, refusal: Act, index: int) -> bool:
 def _keeps_target(case: Case, refusal: Act, index: int) -> bool:
     if deed := case.deed:
         single_words = [target.text for target in targets_of(deed) if " " not in target.text]
-        if names(refusal, deed) or _singles_out(refusal, deed) or refusal.things & meanings(single_words)[0]:
+        if names(refusal, deed) or _singles_out(refusal, single_words) or refusal.things & meanings(single_words)[0]:
             return True
     changed_anyway = any(act.verbs & kin(case.action.verbs) for act in case.wishes(index, "request"))
     sets_a_value = "number" in refusal.tags  # "leave it at 20"
@@ -142,9 +142,9 @@ def _keeps_target(case: Case, refusal: Act, index: int) -> bool:
     )
 
 
-def _singles_out(refusal: Act, deed: Deed) -> bool:
+def _singles_out(refusal: Act, targets: list[str]) -> bool:
     """ "Keep Cara", "leave 101 alone": a name or a number that is a word of the call's target."""
-    aimed = {word.key for target in targets_of(deed) if " " not in target.text for word in name_words(target.text)}
+    aimed = {word.key for target in targets for word in name_words(target)}
     following = zip(refusal.words, (None, *refusal.words), strict=False)
     return any(
         word.key in aimed and (word.text.isdigit() or ("capital" in word.tags and before is not None))

@@ -85,9 +85,8 @@ def supplies_value(speech: Speech, index: int, deed: Deed) -> bool:
     for act in speech.wishes(index):
         shared = quantities(used) and equivalents(quantities(used)) & quantities(act.text)
         new_figures = shared and shared - quantities(earlier)
-        if (
-            new_figures - {0} and (act.kind == "reluctance" or act.voice == "keep") and "neg" not in act.tags
-        ):  # "leave it at 9"
+        leaves_it = (act.kind == "reluctance" or act.voice == "keep") and "neg" not in act.tags  # "leave it at 9"
+        if new_figures - {0} and leaves_it:
             return True
         if act.kind in ("request", "mention"):
             fresh = [
