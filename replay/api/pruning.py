@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from replay.errors import ReplayError
+from replay.importers.envelope import CONVERSATION_KEYS
 from replay.importers.piles import grouped
 from replay.importers.reading import STANDARD_INPUT
 from replay.importers.times import read_time
@@ -22,7 +23,8 @@ __all__ = ["Store", "compact", "cutoff", "prune"]
 
 _AGE = re.compile(r"(\d+)\s*(h|hours?|d|days?|w|weeks?)", re.IGNORECASE)
 _HOURS = {"h": 1, "d": 24, "w": 7 * 24}
-_ID_KEY = r'"(?:id|(?:conversation|session|thread|chat)(?:[_.]?id)?)"\s*:\s*'
+_NAMED = "|".join(key.removesuffix("_id") for key in CONVERSATION_KEYS if key.endswith("_id"))
+_ID_KEY = rf'"(?:id|(?:{_NAMED})(?:[_.]?id)?)"\s*:\s*'
 _HAS_AN_ID = re.compile(rf'\s*\{{[^\[{{]*?{_ID_KEY}(?:"[^"]*"|\d+)\s*,'.encode(), re.IGNORECASE)
 _COUNTED = {
     "conversations": "conversations",

@@ -175,8 +175,9 @@ def test_a_watch_does_not_bring_a_pruned_conversation_back_from_a_growing_gzip(m
         assert keys(store) == ["aardvark"]
 
 
-def test_a_cut_copy_goes_by_its_numeric_id_and_another_record_with_that_number_stays(cli):
-    whole = json.dumps({"id": 4711} | {"messages": lying("zyzzyva")["messages"]})
+@pytest.mark.parametrize("key", ["id", "sessionId", "group_id"])
+def test_a_cut_copy_goes_by_its_numeric_id_and_another_record_with_that_number_stays(cli, key):
+    whole = json.dumps({key: 4711} | {"messages": lying("zyzzyva")["messages"]})
     Path("log.jsonl").write_text(f'{whole}\n{whole[:-20]}\n{{"id": 9, "total": 4711, "messages": [\n')
     cli("ingest", "log.jsonl")
     with Store(DB) as store:
